@@ -1,0 +1,1 @@
+"""Find missing citations in LaTeX and Markdown."""

@@ -1,0 +1,1 @@
+"""The six methods of Buscaldi et al. 2024."""

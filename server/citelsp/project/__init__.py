@@ -1,0 +1,1 @@
+"""What surrounds a file: its root, includes, macros, bibliography, citation style and settings."""

@@ -1,0 +1,1 @@
+"""Joins prose, project, predict and suggest: a document becomes findings."""

@@ -1,0 +1,1 @@
+"""A sentence and a bibliography become ranked keys."""

@@ -1,0 +1,1 @@
+"""Datasets, training and the reproduction of the paper."""
