@@ -77,4 +77,4 @@ def _metrics(totals: NDArray[np.int64], drawn: NDArray[np.int64]) -> Metrics:
 def _ratios(totals: NDArray[np.int64]) -> NDArray[np.float64]:
     """Precision, recall and F1, a row each."""
     right, given, wanted = totals.T
-    return np.stack([right, right, 2 * right]) / np.maximum(np.stack([given, wanted, given + wanted]), 1)
+    return np.array([right, right, 2 * right], dtype=np.float64) / np.maximum([given, wanted, given + wanted], 1)
