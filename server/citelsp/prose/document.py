@@ -1,0 +1,77 @@
+"""What is known of one file once it has been read. Offsets count code points from the start of the text as given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from citelsp.prose.definitions import NO_DEFINITIONS, Definitions
+from citelsp.prose.sentence import Citation, Sentence
+
+
+class Problem(NamedTuple):
+    """A warning: some of the file could not be read, and the rest was."""
+
+    offset: int
+    message: str
+
+
+class Include(NamedTuple):
+    offset: int
+    # A LaTeX command's name ("input", "include", "subfile", "import", "subimport", ...), "quarto", "myst" or "child".
+    command: str
+    path: str  # as written, with known macros expanded; a backslash that remains is a macro that is not known
+    folder: str = ""  # the first argument of \import and its kin
+    optional: bool = False  # as \InputIfFileExists: no warning is due if the file is missing
+
+
+class BibliographyFile(NamedTuple):
+    offset: int
+    path: str  # one file, as written; \bibliography leaves out the ".bib"
+
+
+class BibliographyItem(NamedTuple):
+    r"""A \bibitem."""
+
+    offset: int
+    key: str
+    text: str
+
+
+class Package(NamedTuple):
+    name: str
+    options: tuple[str, ...] = ()
+
+
+class Context(NamedTuple):
+    """Where in its parent a file is included: an abstract kept in a file of its own is still an abstract."""
+
+    section: str = ""
+    chapter: str = ""
+    skipped: str | None = None
+    prose: bool = True  # false in a preamble
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What a file declares."""
+
+    root: str | None = None  # from `% !TEX root = ...`, or the option of the subfiles class
+    document_class: Package | None = None
+    has_document: bool = False  # it holds \begin{document}
+    packages: tuple[Package, ...] = ()
+    bibliography_style: str | None = None
+    includes: tuple[Include, ...] = ()
+    bibliographies: tuple[BibliographyFile, ...] = ()  # from commands or front matter
+    bibliography_items: tuple[BibliographyItem, ...] = ()
+    definitions: Definitions = NO_DEFINITIONS  # this file's own
+    front_matter: Mapping[str, object] = field(default_factory=dict)  # shared between calls: do not change it
+    aliases: Mapping[str, str] = field(default_factory=dict)  # Manubot's `[@tag:name]: doi:...`
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    sentences: tuple[Sentence, ...] = ()  # in source order
+    warnings: tuple[Problem, ...] = ()
+    # Every citation command, also those in tables and headings, with offsets into the file. Not those typed by hand.
+    citations: tuple[Citation, ...] = ()
+    contexts: Mapping[int, Context] = field(default_factory=dict)  # by `Include.offset`
