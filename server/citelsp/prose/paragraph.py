@@ -1,0 +1,129 @@
+"""A format says which pieces of a paragraph are words, citations or markup; this makes sentences of them."""
+
+import re
+from array import array
+from bisect import bisect_left, bisect_right
+from itertools import accumulate, pairwise
+from typing import Literal
+
+from citelsp.prose.asides import remove_citations
+from citelsp.prose.mapped_text import MappedText
+from citelsp.prose.marks import ANY_MARK, CITED_FOOTNOTE, FIRST_CITATION, FOOTNOTE, MOST_CITATIONS, NO_BREAK, OPAQUE
+from citelsp.prose.sentence import TYPED, Citation, Group, Kind, Sentence, Span, Wording
+from citelsp.prose.splitting import sentence_ends
+from citelsp.prose.typed_citations import find_typed_citations
+
+__all__ = ["MATHS", "NO_BREAK", "ParagraphBuilder", "lone_sentence"]
+
+MATHS = "X"
+
+_MARKS = re.compile(ANY_MARK)
+_OTHER_SPACE = re.compile(f"[^\\S {NO_BREAK}]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]|(?<= ) +")
+_HAS_WORD = re.compile(r"\w")
+
+
+class ParagraphBuilder:
+    """Takes a paragraph's pieces in source order. Offsets may be relative to any base."""
+
+    def __init__(self, kind: Kind = "body") -> None:
+        self._kind: Kind = kind
+        self._pieces: list[str] = []
+        self._starts = array("i")
+        self._ends = array("i")
+        self._citations: list[Citation] = []
+        self._groups: list[Group] = []
+
+    def text(self, text: str, start: int) -> None:
+        """Source text, character for character."""
+        self._pieces.append(_MARKS.sub("\ufffd", text))
+        self._starts.extend(range(start, start + len(text)))
+        self._ends.extend(range(start + 1, start + len(text) + 1))
+
+    def atom(self, text: str, start: int, end: int) -> None:
+        """Text that stands for markup, such as an accent or an expanded macro. Nothing is inserted within it."""
+        self._stand_in(_MARKS.sub("\ufffd", text), start, end)
+
+    def symbol(self, text: str, start: int, end: int) -> None:
+        """A word that stands for maths, code or a label, and is never read as an initial or a typed citation."""
+        self.atom(text, start, end)
+        self._stand_in(OPAQUE, start, end)
+
+    def display(self, start: int, end: int, punctuation: str = "") -> None:
+        """Displayed maths, with the full stop or comma that it ends in."""
+        self._stand_in(f" {MATHS}{OPAQUE}{punctuation} ", start, end)
+        self._groups.append(Group(start, end, "display"))
+
+    def citation(self, citation: Citation) -> None:
+        if len(self._citations) < MOST_CITATIONS:
+            self._stand_in(chr(FIRST_CITATION + len(self._citations)), citation.start, citation.end)
+            self._citations.append(citation)
+
+    def footnote(self, start: int, end: int, cited: bool) -> None:
+        self._stand_in(CITED_FOOTNOTE if cited else FOOTNOTE, start, end)
+
+    def group(self, start: int, end: int, kind: Literal["style", "sealed"]) -> None:
+        self._groups.append(Group(start, end, kind))
+
+    def finish(self) -> tuple[Wording, ...]:
+        joined = _OTHER_SPACE.sub(" ", "".join(self._pieces))
+        if not joined.strip():
+            return ()
+        whole = MappedText(joined, self._starts, self._ends).delete(_INVISIBLE)
+        parts = [_stripped(whole, start, end) for start, end in pairwise([0, *self._breaks(whole), len(whole.text)])]
+        parts = [part for part in parts if part.text]
+        groups: list[list[Group]] = [[] for _ in parts]
+        starts = [part.starts[0] for part in parts]
+        for group in self._groups if parts else ():
+            groups[max(0, bisect_left(starts, group.end) - 1)].append(group)
+        previous_ends = [0, *(part.ends[-1] for part in parts)]
+        wordings = map(self._wording, parts, groups, previous_ends)
+        return tuple(wording for wording in wordings if wording.citations or _HAS_WORD.search(wording.mapped.text))
+
+    def _stand_in(self, text: str, start: int, end: int) -> None:
+        self._pieces.append(text)
+        self._starts.extend([start] * len(text))
+        self._ends.extend([end] * len(text))
+
+    def _breaks(self, whole: MappedText) -> list[int]:
+        """Sentence ends, but for those within a link or a macro's expansion, where no citation could go."""
+        links = sorted(group for group in self._groups if group.kind == "sealed")
+        link_starts = [link.start for link in links]
+        reach = [0, *accumulate((link.end for link in links), max)]
+        breaks = []
+        for end in sentence_ends(whole.text, self._citations):
+            following = end + 1 if whole.text[end + 1] not in f" {NO_BREAK}" else min(end + 2, len(whole.text) - 1)
+            last_end, next_start = whole.ends[end - 1], whole.starts[following]
+            if max(last_end, reach[bisect_left(link_starts, last_end)]) <= next_start:
+                breaks.append(end)
+        return breaks
+
+    def _wording(self, marked: MappedText, groups: list[Group], previous_end: int) -> Wording:
+        start, end = marked.starts[0], marked.ends[-1]
+        groups = [group for group in groups if group.kind != "style" or group.start > start or group.end < end]
+        start = min([start, *(group.start for group in groups if group.start >= previous_end)])
+        end = max([end, *(group.end for group in groups)])
+        plain, citations = remove_citations(marked, self._citations)
+        for first, last in find_typed_citations(marked.text):
+            typed = Span(marked.starts[first], marked.ends[last - 1])
+            citations.append(Citation(*typed, (), TYPED, typed, grammatical=True))
+        placed = tuple(citation._replace(word=_word_at(plain, citation.start)) for citation in sorted(citations))
+        cited = bool(placed) or CITED_FOOTNOTE in marked.text
+        return Wording(plain, Span(start, end), placed, tuple(groups), cited, self._kind)
+
+
+def lone_sentence(text: str) -> Sentence:
+    """Plain text as one uncited sentence with the same words."""
+    text = " ".join(text.split())
+    mapped = MappedText(text, array("i", range(len(text))), array("i", range(1, len(text) + 1)))
+    return Sentence(Wording(mapped, Span(0, len(text)), (), (), False, "body"))
+
+
+def _stripped(whole: MappedText, start: int, end: int) -> MappedText:
+    text = whole.text[start:end]
+    start += len(text) - len(text.lstrip())
+    return whole.cut(start, start + len(text.strip()))
+
+
+def _word_at(plain: MappedText, offset: int) -> int:
+    return plain.text.count(" ", 0, max(0, bisect_right(plain.starts, offset) - 1))

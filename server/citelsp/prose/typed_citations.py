@@ -1,0 +1,34 @@
+"""Citations typed by hand: [12], (Name et al., 2020) and Name (2020)."""
+
+import re
+from collections.abc import Iterator
+
+NUMBERED = r"\[[1-9]\d{0,2}(?:\s?[,;–—-]+\s?[1-9]\d{0,2}){0,30}(?:,\s?(?:pp?|[Cc]h|[Ss]ec|[Tt]hm)\.[^\[\]]{1,16})?\]"
+_YEAR = r"(?:(?:1[6-9]|20)\d\d[a-z]?(?![\d.%]\d|\d)|in press|forthcoming|n\.d\.)"
+_NAME = r"(?<![\w'’-])(?P<name>[A-ZÀ-ÞĀ-ſ][\w'’-]{1,40})(?:,?\set\.?\sal\.?|\sand\scolleagues)?"
+_IN_BRACKETS = re.compile(r"[(\[][^()\[\]]{6,400}[)\]]")
+_NAME_AND_YEAR = re.compile(rf"{_NAME},?\s{_YEAR}\s?(?:[,;:)\]]|and\b)")
+_NARRATIVE = re.compile(rf"{_NAME}\s?[(\[]{_YEAR}(?:[,;:][^()\[\]]{{0,30}})?[)\]]")
+_NUMBERED = re.compile(NUMBERED)
+_INTERVAL = re.compile(r"(?:\b(?:range|interval|array|vector|list|shape|size)s?(?:\s(?:of|is))?|[=∈×])\s?$")
+_WORTH_A_LOOK = re.compile(r"[(\[]")
+# Capitalised words that stand before a year without being an author.
+_DATE_WORDS = frozenset(
+    """January February March April May June July August September October November December Jan Feb Aug Sept Oct Nov
+    Dec Spring Summer Autumn Fall Winter Since In From Until Before After Circa Year Version Figure Table AD CE
+    """.split()  # noqa: SIM905
+)
+
+
+def find_typed_citations(text: str) -> Iterator[tuple[int, int]]:
+    if not _WORTH_A_LOOK.search(text):
+        return
+    for match in _NUMBERED.finditer(text):
+        if not _INTERVAL.search(text, max(0, match.start() - 16), match.start()):
+            yield match.span()
+    for match in _IN_BRACKETS.finditer(text):
+        if any(author["name"] not in _DATE_WORDS for author in _NAME_AND_YEAR.finditer(match[0])):
+            yield match.span()
+    for match in _NARRATIVE.finditer(text):
+        if match["name"] not in _DATE_WORDS:
+            yield match.span()
