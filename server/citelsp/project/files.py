@@ -1,0 +1,111 @@
+"""A snapshot of files: the editor's buffers, over the disk or an archive."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from citelsp.errors import CitelspError
+from citelsp.prose.sentence import Language
+
+MEGABYTE = 1 << 20
+MANUSCRIPT_LIMIT = 20 * MEGABYTE
+BIBLIOGRAPHY_LIMIT = 100 * MEGABYTE
+LANGUAGES: dict[str, Language] = {
+    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw", ".rtex"), "latex"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"), "markdown"),
+}
+# LaTeX that is never a manuscript of its own, but may be a part of one.
+FRAGMENT_SUFFIXES = frozenset({".texinput", ".inc", ".txt", ".bbl", ".sty", ".cls", ".def", ".vrb"})
+BIBLIOGRAPHY_SUFFIXES = frozenset({".bib", ".bibtex", ".json", ".yaml", ".yml"})
+# Other files are not listed, so that the litter of a LaTeX run does not look like a change to the project.
+LISTED_SUFFIXES = LANGUAGES.keys() | FRAGMENT_SUFFIXES | BIBLIOGRAPHY_SUFFIXES
+
+
+class Listing(NamedTuple):
+    """Sorted names. Links to folders are left out, so that a walk ends and stays where it began."""
+
+    files: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+
+
+class Store(Protocol):
+    """Where saved files lie. It gives the same answer to the same question for as long as it lives."""
+
+    @property
+    def top(self) -> Path | None:
+        """The archive that holds all of it, if it is one."""
+
+    def is_file(self, path: Path) -> bool: ...
+
+    def is_folder(self, path: Path) -> bool: ...
+
+    def real(self, path: Path) -> Path: ...
+
+    def listing(self, folder: Path) -> Listing: ...
+
+    def read(self, path: Path, limit: int) -> str: ...
+
+    def refreshed(self) -> "Store":
+        """Itself, unless one of its answers would now differ."""
+
+
+class Buffer(NamedTuple):
+    text: str
+    language: Language | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Files:
+    """Paths are absolute and normalised. Text keeps its line ends, so offsets are those of the editor."""
+
+    store: Store
+    buffers: Mapping[Path, Buffer] = field(default_factory=dict)
+
+    def with_buffer(self, path: Path, text: str, language: Language | None = None) -> "Files":
+        return replace(self, buffers={**self.buffers, path: Buffer(text, language)})
+
+    def without_buffer(self, path: Path) -> "Files":
+        return replace(self, buffers={other: buffer for other, buffer in self.buffers.items() if other != path})
+
+    def is_file(self, path: Path) -> bool:
+        return path in self.buffers or self.store.is_file(path)
+
+    def read(self, path: Path, limit: int = MANUSCRIPT_LIMIT) -> str:
+        """The same object for as long as the text is unchanged. Raises CitelspError, which names the file."""
+        buffer = self.buffers.get(path)
+        if buffer is None:
+            return self.store.read(path, limit)
+        check_size(path, len(buffer.text), limit)
+        return buffer.text
+
+    def language(self, path: Path) -> Language:
+        """What the editor says, else the suffix, else what the text looks like."""
+        buffer = self.buffers.get(path)
+        if language := (buffer and buffer.language) or LANGUAGES.get(path.suffix.lower()):
+            return language
+        text = self.read(path)
+        return "latex" if any(sign in text for sign in ("\\documentclass", "\\section", "\\cite")) else "markdown"
+
+
+def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
+    """Links stay as they are, since the editor knows a file by the path that it opened."""
+    return Path(os.path.abspath(path if base is None else base / path))  # noqa: PTH100
+
+
+def check_size(path: Path, size: int, limit: int) -> None:
+    if size > limit:
+        raise CitelspError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
+
+
+def decode(path: Path, content: bytes) -> str:
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise CitelspError(f"{path}: not UTF-8 but UTF-16; save it as UTF-8")
+    if b"\0" in content:
+        raise CitelspError(f"{path}: not a text file")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CitelspError(f"{path}: not UTF-8 (see line {line}); save it as UTF-8") from None
