@@ -1,0 +1,58 @@
+"""What the editor can do, and the messages that we send to it."""
+
+import asyncio
+from collections import OrderedDict
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from citelsp.lsp.connection import Connection, Json, log
+from citelsp.lsp.text import choose_encoding
+
+_PATIENCE_SECONDS = 30
+_REMEMBERED_MESSAGES = 200
+
+
+class Client:
+    def __init__(self, connection: Connection, capabilities: object) -> None:
+        self.connection = connection
+        self._capabilities = capabilities
+        self._shown: OrderedDict[str, None] = OrderedDict()
+        self._asking: set[asyncio.Task[Any]] = set()
+        self.encoding = choose_encoding(self.capability("general.positionEncodings"))
+        self.pulls_diagnostics = self.can("textDocument.diagnostic")
+
+    def capability(self, path: str) -> Any:
+        value = self._capabilities
+        for name in path.split("."):
+            value = value.get(name) if isinstance(value, dict) else None
+        return value
+
+    def can(self, path: str) -> bool:
+        return self.capability(path) not in (None, False)
+
+    def notify(self, method: str, params: Json) -> None:
+        self.connection.notify(method, params)
+
+    async def ask(self, method: str, params: Json | None = None) -> tuple[bool, Any]:
+        """Whether the client agreed, and its answer. One that refuses or stays silent holds nothing up for long."""
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                return True, await self.connection.send_request_async(method, params)
+        except (JsonRpcException, TimeoutError) as error:
+            log.warning("The editor did not carry out %s: %s", method, str(error) or "no answer")
+            return False, None
+
+    def tell(self, method: str, params: Json | None = None) -> None:
+        """A request whose answer does not matter."""
+        task = asyncio.create_task(self.ask(method, params))
+        self._asking.add(task)
+        task.add_done_callback(self._asking.discard)
+
+    def show_once(self, message: str, kind: types.MessageType) -> None:
+        if message not in self._shown:
+            self._shown[message] = None
+            if len(self._shown) > _REMEMBERED_MESSAGES:
+                self._shown.popitem(last=False)
+            self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind.value, "message": f"citelsp: {message}"})

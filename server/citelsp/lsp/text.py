@@ -1,0 +1,100 @@
+"""A document's text, and the conversion between offsets and the client's positions.
+
+pygls has its own, but that one ends lines at form feeds and U+2028, which corrupts the text on the next edit, and it
+takes time linear in the file for each position.
+"""
+
+import re
+from bisect import bisect_right
+from typing import Literal, TypedDict
+
+from lsprotocol import types
+
+Encoding = Literal["utf-8", "utf-16", "utf-32"]
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_CODECS: dict[Encoding, tuple[str, int]] = {
+    "utf-8": ("utf-8", 1),
+    "utf-16": ("utf-16-le", 2),
+    "utf-32": ("utf-32-le", 4),
+}
+
+
+# Plain dictionaries, since building lsprotocol's classes for every finding would be most of a keystroke's cost.
+class Position(TypedDict):
+    line: int
+    character: int
+
+
+class Range(TypedDict):
+    start: Position
+    end: Position
+
+
+def choose_encoding(offered: object) -> Encoding:
+    names = offered if isinstance(offered, list) else []
+    return next((known for name in names for known in _CODECS if known == name), "utf-16")
+
+
+def encodable(text: str) -> str:
+    """JSON can carry half a surrogate pair, which no library accepts. Its stand-in has the same width everywhere."""
+    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
+
+
+class Text:
+    """Immutable, so that other threads can use it while the user types on."""
+
+    __slots__ = ("_line_starts", "encoding", "source")
+
+    def __init__(self, source: str, encoding: Encoding, line_starts: list[int] | None = None) -> None:
+        self.source = source
+        self.encoding: Encoding = encoding
+        self._line_starts = line_starts or [0, *(end.end() for end in _LINE_END.finditer(source))]
+
+    def offset(self, position: types.Position) -> int:
+        """As the protocol asks, a position past the end of its line, or of the text, means that end."""
+        if position.line >= len(self._line_starts):
+            return len(self.source)
+        start = self._line_starts[position.line]
+        end = _LINE_END.search(self.source, start, start + position.character)
+        before = self.source[start : end.start() if end else start + position.character]
+        if not before.isascii():
+            codec, width = _CODECS[self.encoding]
+            before = before.encode(codec)[: position.character * width].decode(codec, "ignore")
+        return start + len(before)
+
+    def position(self, offset: int) -> Position:
+        line = bisect_right(self._line_starts, offset) - 1
+        before = self.source[self._line_starts[line] : offset]
+        if before.isascii():
+            return {"line": line, "character": len(before)}
+        codec, width = _CODECS[self.encoding]
+        return {"line": line, "character": len(before.encode(codec)) // width}
+
+    def range(self, start: int, end: int) -> Range:
+        return {"start": self.position(start), "end": self.position(end)}
+
+    def replaced(self, start: int, end: int, new: str) -> "Text":
+        source = "".join((self.source[:start], new, self.source[end:]))
+        shift = len(source) - len(self.source)
+        # An edit can join or part a CR and an LF, so the lines on both sides of it are found again.
+        first = max(bisect_right(self._line_starts, start) - 2, 0)
+        after = self._line_starts[bisect_right(self._line_starts, end) :]
+        stop = after[0] + shift if after else len(source)
+        line_starts = self._line_starts[: first + 1]
+        line_starts += [found.end() for found in _LINE_END.finditer(source, line_starts[-1], stop)]
+        line_starts += [line_start + shift for line_start in after[1:]]
+        return Text(source, self.encoding, line_starts)
+
+
+def first_difference(old: str, new: str) -> int:
+    """Where the user typed, for clients that send the whole text each time."""
+    same, most = 0, min(len(old), len(new))
+    while same < most:
+        middle = (same + most + 1) // 2
+        if old[same:middle] == new[same:middle]:
+            same = middle
+        else:
+            most = middle - 1
+    return same

@@ -1,0 +1,38 @@
+import pytest
+
+from citelsp.lsp.uris import path_of, pure_path_of
+
+
+@pytest.mark.parametrize(
+    ("uri", "path"),
+    [
+        ("file:///c%3A/My%20Thesis/main.tex", r"C:\My Thesis\main.tex"),
+        ("file:///C:/My%20Thesis/main.tex", r"C:\My Thesis\main.tex"),
+        ("file://server/share/main.tex", r"\\server\share\main.tex"),
+    ],
+)
+def test_windows(uri, path):
+    assert str(pure_path_of(uri, windows=True)) == path
+
+
+@pytest.mark.parametrize(
+    ("uri", "path"),
+    [
+        ("file:///Users/zo%C3%AB/th%C3%A8se%20%231/a.tex", "/Users/zoë/thèse #1/a.tex"),
+        ("file://localhost/Users/a.tex", "/Users/a.tex"),
+        ("file:/Users/a;b+c.tex", "/Users/a;b+c.tex"),
+    ],
+)
+def test_posix(uri, path):
+    assert str(pure_path_of(uri, windows=False)) == path
+
+
+def test_an_unsaved_buffer_has_no_path():
+    assert path_of("untitled:Untitled-1") is None
+
+
+def test_a_file_has_one_name_through_a_linked_folder(tmp_path):
+    """As /tmp is on macOS."""
+    (tmp_path / "real").mkdir()
+    (tmp_path / "link").symlink_to("real")
+    assert path_of((tmp_path / "link" / "a.tex").as_uri()) == path_of((tmp_path / "real" / "a.tex").as_uri())
