@@ -1,0 +1,1 @@
+"""Reading bibliographies: BibTeX and biblatex, CSL JSON and YAML, and `thebibliography` items."""

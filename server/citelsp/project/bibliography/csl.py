@@ -1,0 +1,177 @@
+"""CSL JSON and CSL YAML, as Zotero, Pandoc and Manubot write them."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from citelsp.project.bibliography import bibtex
+from citelsp.project.bibliography.contents import Bibliography, Problem
+from citelsp.project.bibliography.fields import first_year
+from citelsp.reference import Reference
+
+_TAG = re.compile(r"</?(?:i|b|em|strong|sub|sup|sc|span|p|jats:[\w-]+)\b[^<>]*>")
+_PANDOC_SPAN = re.compile(r"\[([^\[\]]*)\]\{\.[\w-]+\}")
+# Manubot files an item under a hash, and notes the identifier by which it is cited.
+_STANDARD_ID = re.compile(r"^standard_id: *(\S+)", re.MULTILINE)
+_JSON_ITEM = re.compile(r"^[ \t\[]*\{", re.MULTILINE)
+_YAML_ITEM = re.compile(r"^ *- ", re.MULTILINE)
+_KINDS = {
+    "article-journal": "article",
+    "article-magazine": "article",
+    "article-newspaper": "article",
+    "book": "book",
+    "chapter": "incollection",
+    "paper-conference": "inproceedings",
+    "report": "techreport",
+    "thesis": "phdthesis",
+}
+_CONTAINERS = {"article": "journal", "incollection": "booktitle", "inproceedings": "booktitle"}
+_PUBLISHERS = {"techreport": "institution", "phdthesis": "school"}
+_LATEX_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "&%$#_"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
+)
+
+
+@lru_cache(maxsize=16)
+def read(path: Path, text: str) -> Bibliography:
+    is_json = path.suffix.lower() == ".json"
+    whole = _load(text, is_json)
+    if isinstance(whole, dict):
+        whole = whole.get("references", whole.get("items", [whole] if "id" in whole else None))
+    if isinstance(whole, list):
+        return Bibliography(from_items(whole, path))
+    items, problems = [], []
+    for line, chunk in _chunks(text, _JSON_ITEM if is_json else _YAML_ITEM):
+        item = _load(chunk.strip("[], \t\r\n") if is_json else chunk, is_json)
+        if item is None:
+            problems.append(
+                Problem(path, line, f"an entry is left out: it is not valid {'JSON' if is_json else 'YAML'}")
+            )
+        items += item if isinstance(item, list) else [item]
+    references = from_items(items, path)
+    if not references and text.strip():
+        return Bibliography((), (Problem(path, 1, "no references are read: it is not a list of CSL items"),))
+    return Bibliography(references, tuple(problems))
+
+
+def from_items(items: Iterable[object], path: Path) -> tuple[Reference, ...]:
+    """References from loaded CSL items, such as the `references` of a Markdown file's front matter."""
+    return tuple(reference for item in items if isinstance(item, dict) and (reference := _reference(item, path)))
+
+
+def _load(text: str, is_json: bool) -> Any:
+    if is_json:
+        try:
+            return json.loads(text, strict=False)
+        except (ValueError, RecursionError):
+            return None
+    import yaml
+
+    try:
+        # Every value stays a string, so that the key 007 or the name No is kept. The C loader crashes on deep nesting.
+        return next((document for document in yaml.load_all(text, yaml.BaseLoader) if document), None)
+    except (yaml.YAMLError, RecursionError):
+        return None
+
+
+def _chunks(text: str, item_start: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """Cut a file that cannot be loaded whole at the items indented no deeper than its first."""
+    marks = list(item_start.finditer(text))
+    starts = [mark.start() for mark in marks if len(mark[0]) <= len(marks[0][0])]
+    line, counted = 1, 0
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
+        line += text.count("\n", counted, start)
+        counted = start
+        yield line, text[start:end]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(_text(part) for part in value[:100] if isinstance(part, str))
+    if not isinstance(value, str | int):
+        return ""
+    text = _PANDOC_SPAN.sub(r"\1", _TAG.sub("", html.unescape(str(value))))
+    # JSON can hold half a surrogate pair, which no output could encode.
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def _year(issued: object) -> str:
+    for _ in range(4):  # {"date-parts": [[2017, 5]]}, [{"year": 2017}], {"raw": "May 2017"} or "2017-05"
+        if isinstance(issued, dict):
+            issued = next((issued[name] for name in ("date-parts", "year", "raw", "literal") if name in issued), "")
+        elif isinstance(issued, list):
+            issued = issued[0] if issued else ""
+    return first_year(_text(issued))
+
+
+def _names(people: object) -> list[tuple[str, str]]:
+    """Family and given names. An organisation has no given name."""
+    names = []
+    for person in people[:500] if isinstance(people, list) else [people]:
+        if isinstance(person, dict):
+            family = _text(person.get("family") or person.get("literal") or person.get("name"))
+            names.append((f"{_text(person.get('non-dropping-particle'))} {family}".strip(), _text(person.get("given"))))
+        else:
+            family, _, given = _text(person).partition(", ")
+            names.append((family, given))
+    return [name for name in names if name[0]]
+
+
+def _reference(item: dict[str, Any], path: Path) -> Reference | None:
+    key = item.get("id") or item.get("citation-key")
+    if not isinstance(key, str | int):
+        return None
+    key = str(key).strip().encode(errors="replace").decode()
+    if "/" in key and isinstance(item.get("citation-key"), str) and key.startswith("http://zotero.org/"):
+        key = _text(item["citation-key"])
+    if ":" not in key and isinstance(note := item.get("note"), str) and (standard := _STANDARD_ID.search(note)):
+        key = standard[1].encode(errors="replace").decode()
+    return Reference(
+        key=key,
+        title=_text(item.get("title")),
+        authors=tuple(family for family, _ in _names(item.get("author") or item.get("editor"))),
+        year=_year(item.get("issued")),
+        venue=_text(item.get("container-title") or item.get("publisher")),
+        keywords=_text(item.get("keyword")),
+        abstract=_text(item.get("abstract")),
+        path=path,
+        raw=_as_bibtex(key, item),
+    )
+
+
+def _as_bibtex(key: str, item: dict[str, Any]) -> str:
+    def latex(name: str) -> str:
+        return _text(item.get(name)).translate(_LATEX_ESCAPES)
+
+    def people(role: str) -> str:
+        names = (f"{family}, {given}" if given else family for family, given in _names(item.get(role)))
+        escaped = zip(_names(item.get(role)), (name.translate(_LATEX_ESCAPES) for name in names), strict=True)
+        return " and ".join(name if given else f"{{{name}}}" for (_, given), name in escaped)
+
+    def address(name: str) -> str:
+        value = item.get(name)
+        return re.sub(r"[{}\\\s]", lambda found: f"%{ord(found[0]):02X}", value) if isinstance(value, str) else ""
+
+    kind = _KINDS.get(_text(item.get("type")), "misc")
+    fields = {
+        "author": people("author"),
+        "editor": people("editor"),
+        "title": latex("title"),
+        _CONTAINERS.get(kind, "howpublished"): latex("container-title"),
+        "year": _year(item.get("issued")),
+        "volume": latex("volume"),
+        "number": latex("issue") or latex("number"),
+        "pages": re.sub("[-–]+", "--", latex("page")),
+        "edition": latex("edition"),
+        _PUBLISHERS.get(kind, "publisher"): latex("publisher"),
+        "address": latex("publisher-place"),
+        "doi": address("DOI"),
+        "url": address("URL"),
+    }
+    return bibtex.write(kind, key, fields)

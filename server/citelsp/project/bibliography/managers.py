@@ -1,0 +1,38 @@
+"""Recognising a `.bib` that a program writes, and will write again over any change of ours."""
+
+import re
+from pathlib import Path
+
+_MANAGERS = ("Better BibTeX", "Zotero", "Mendeley", "Paperpile", "Citavi", "EndNote", "ReadCube", "RefWorks")
+_ENTRY = re.compile(r"^[ \t]*@(?!string|comment|preamble)\w+\s*[{(]", re.IGNORECASE | re.MULTILINE)
+_GENERATED = re.compile(r"generated|exported|created (?:with|by|using)|synced", re.IGNORECASE)
+_HANDS_OFF = re.compile(r"do not (?:edit|modify)|auto(?:matically)?[- ]?generated|overwritten", re.IGNORECASE)
+_EXPORT_NAMES = {"my library": "Zotero", "exported items": "Zotero"}
+# Most exports have no header. A few such entries were pasted in by hand, so each mark comes with the share of
+# entries that must bear it. JabRef and BibDesk are absent: they edit the file itself, and keep what others add.
+_MARKS = (
+    ("Zotero", re.compile(r"^\s*file\s*=.*(?:zotero|[/\\]storage[/\\]+\w{8}[/\\]|files/\d+/)", re.I | re.M), 0.5),
+    ("Zotero", re.compile(r"^@\w+\{[^\s,]+_[^\s,]*_(?:\d{4}|nodate)(?:-\d+)?,\s*\n\t", re.MULTILINE), 0.9),
+    ("Zotero", re.compile(r"^  (?:langid = \{|title = \{.*\{\{[A-Z].*\}\}.*\n(?:  .*\n){0,9}?  urldate)", re.M), 0.6),
+    ("Mendeley", re.compile(r"^\s*(?:mendeley-\w+\s*=|file\s*=.*mendeley)", re.IGNORECASE | re.MULTILINE), 0.5),
+    ("EndNote", re.compile(r"^@\w+\{RN\d+,", re.MULTILINE), 0.9),
+    ("R", re.compile(r"^@Manual\{R-", re.MULTILINE), 0.5),
+)
+
+
+def exported_by(path: Path, text: str) -> str | None:
+    """The name of the program that exports this file, or None if it seems to be kept by hand."""
+    entries = list(_ENTRY.finditer(text))
+    header = text[: entries[0].start()] if entries else text
+    for manager in _MANAGERS:
+        named = manager.lower() in header.lower() and _GENERATED.search(header)
+        if named or manager.lower() in path.stem.lower():
+            return manager
+    if path.stem.lower() in _EXPORT_NAMES:
+        return _EXPORT_NAMES[path.stem.lower()]
+    if "% == BibTeX quality report" in text or "% == BibLateX quality report" in text:
+        return "Better BibTeX"
+    for manager, mark, share in _MARKS:
+        if entries and len(mark.findall(text)) >= share * len(entries):
+            return manager
+    return "a reference manager" if _HANDS_OFF.search(header) else None
