@@ -1,0 +1,74 @@
+--- :Citelsp
+local M = {}
+
+---@param client vim.lsp.Client
+local function execute(client, command, argument, on_result)
+  local params = { command = command, arguments = { argument } }
+  client:request("workspace/executeCommand", params, function(failure, result)
+    if failure then
+      vim.notify("citelsp: " .. failure.message, vim.log.levels.ERROR)
+    elseif on_result then
+      on_result(result)
+    end
+  end)
+end
+
+local function restore(client)
+  local uri = vim.uri_from_bufnr(0)
+  execute(client, "citelsp.listDismissals", { uri = uri }, function(dismissals)
+    if #dismissals == 0 then
+      return vim.notify("citelsp: no sentence of this project has been dismissed")
+    end
+    local sentences = vim.tbl_map(function(dismissal)
+      return dismissal.sentence
+    end, dismissals)
+    vim.ui.select(sentences, { prompt = "Check again" }, function(sentence)
+      if sentence then
+        execute(client, "citelsp.undoDismissal", { uri = uri, sentence = sentence })
+      end
+    end)
+  end)
+end
+
+local actions = {
+  check = function(client)
+    require("citelsp.quickfix").check_project(client)
+  end,
+  cancel = function()
+    require("citelsp.quickfix").cancel()
+  end,
+  off = function(client)
+    execute(client, "citelsp.switchOffFile", { uri = vim.uri_from_bufnr(0) })
+  end,
+  restore = restore,
+}
+
+local function names(prefix)
+  local matching = vim.tbl_filter(function(name)
+    return vim.startswith(name, prefix)
+  end, vim.tbl_keys(actions))
+  table.sort(matching)
+  return matching
+end
+
+local function run(call)
+  local action = actions[call.fargs[1] and vim.trim(call.fargs[1]) or "check"]
+  if not action then
+    return vim.notify("citelsp: choose one of " .. table.concat(names(""), ", "), vim.log.levels.ERROR)
+  end
+  local client = require("citelsp.client").attached()
+  if not client and action ~= actions.cancel then
+    return vim.notify("citelsp is not running in this buffer; see :checkhealth citelsp", vim.log.levels.WARN)
+  end
+  action(client)
+end
+
+function M.define()
+  vim.api.nvim_create_user_command("Citelsp", run, {
+    nargs = "?",
+    complete = names,
+    desc = "Check the whole project for missing citations",
+  })
+end
+
+return M

@@ -1,0 +1,56 @@
+--- The whole project's findings in the quickfix list.
+local M = {}
+
+local running ---@type {client: vim.lsp.Client, request: integer}?
+
+local function items_of(files, encoding)
+  local items = {}
+  for _, file in ipairs(files) do
+    for _, diagnostic in ipairs(file.diagnostics) do
+      items[#items + 1] = { uri = file.uri, range = diagnostic.range, message = diagnostic.message }
+    end
+  end
+  -- This reads each line, from its buffer or the disk, to turn the protocol's columns into bytes.
+  return vim.tbl_map(function(item)
+    local finding = item.user_data
+    -- A note, so that a whole thesis is not a list of errors.
+    return vim.tbl_extend("force", item, { text = finding.message, type = "N" })
+  end, vim.lsp.util.locations_to_items(items, encoding))
+end
+
+function M.cancel()
+  if running then
+    running.client:cancel_request(running.request)
+    running = nil
+  end
+end
+
+---@param client vim.lsp.Client
+function M.check_project(client)
+  M.cancel()
+  vim.notify("citelsp: checking the project (:Citelsp cancel stops it)")
+  local this = { client = client }
+  local params = { command = "citelsp.checkProject", arguments = { { uri = vim.uri_from_bufnr(0) } } }
+  local _, request = client:request("workspace/executeCommand", params, function(failure, result)
+    if running ~= this then
+      return
+    end
+    running = nil
+    if failure then
+      return vim.notify("citelsp: " .. failure.message, vim.log.levels.ERROR)
+    end
+    local items = items_of(result.files, client.offset_encoding)
+    vim.fn.setqflist({}, " ", { title = "citelsp", items = items })
+    -- The check may end long after it was asked for, so the list opens without taking the cursor.
+    local window = vim.api.nvim_get_current_win()
+    if vim.fn.getcmdwintype() == "" then
+      vim.cmd("botright cwindow")
+      pcall(vim.api.nvim_set_current_win, window)
+    end
+    vim.notify(("citelsp: %d in the quickfix list; files checked: %d"):format(#items, #result.files))
+  end)
+  this.request = request
+  running = request and this
+end
+
+return M

@@ -1,0 +1,86 @@
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import { asText, showFailure } from "./messages";
+import { serverSettings } from "./settings";
+
+// Not "tex", which in VS Code means .sty and .cls files. "latex-expl3" is LaTeX Workshop's.
+const LANGUAGES = ["latex", "latex-expl3", "markdown", "quarto", "rmd"];
+const MANUSCRIPTS = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
+// Sent along so that an unsaved entry or setting counts.
+const COMPANIONS = ["**/*.bib", "**/citelsp.toml"].map((pattern) => ({ scheme: "file", pattern }));
+
+export function activeManuscript(): vscode.TextDocument | undefined {
+  const document = vscode.window.activeTextEditor?.document;
+  return document && vscode.languages.match(MANUSCRIPTS, document) ? document : undefined;
+}
+
+function logLines(input: Readable, log: vscode.LogOutputChannel): void {
+  createInterface(input).on("line", (line) => log.info(line));
+}
+
+export class Client extends lsp.LanguageClient {
+  constructor(program: string, workingFolder: string, log: vscode.LogOutputChannel) {
+    super(
+      "citelsp",
+      "citelsp",
+      { command: program, args: ["serve"], options: { cwd: workingFolder } },
+      {
+        documentSelector: [...MANUSCRIPTS, ...COMPANIONS],
+        initializationOptions: () => ({ ...serverSettings(), trusted: vscode.workspace.isTrusted }),
+        outputChannel: log,
+        revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
+        // The server's log is its standard error, and most of that is no error.
+        stdioOptions: { stdout: logLines, stderr: logLines },
+        // Failures are reported by whoever started the client, and in the status bar.
+        initializationFailedHandler: () => false,
+        middleware: {
+          workspace: {
+            configuration: ({ items }) => items.map(({ section }) => (section === "citelsp" ? serverSettings() : null)),
+          },
+        },
+      },
+    );
+    this.onNotification(lsp.ShowMessageNotification.type, ({ type, message }) => {
+      if (type === lsp.MessageType.Error) void showFailure(message);
+      else if (type === lsp.MessageType.Warning) void vscode.window.showWarningMessage(asText(message));
+      else void vscode.window.showInformationMessage(asText(message));
+    });
+  }
+
+  protected override fillInitializeParams(params: lsp.InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { citelsp: { placeCursor: true } };
+    // The findings of closed files are pushed. Pulling those of open ones would make a second list of the same.
+    delete params.capabilities.textDocument?.diagnostic;
+  }
+
+  /** A server that crashes is started again, up to four times in three minutes. One that never came up is not. */
+  override createDefaultErrorHandler(): lsp.ErrorHandler {
+    const usual = super.createDefaultErrorHandler();
+    return {
+      error: (...details) => usual.error(...details),
+      closed: async () => ({
+        ...(this.isRunning() ? await usual.closed() : { action: lsp.CloseAction.DoNotRestart }),
+        handled: true,
+      }),
+    };
+  }
+
+  /** Only logs: the library would show several notifications for one failure, in the protocol's words. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
+  sendSettings(): Promise<void> {
+    return this.sendNotification(lsp.DidChangeConfigurationNotification.type, {
+      settings: { citelsp: serverSettings() },
+    });
+  }
+
+  execute<Result>(command: string, document: vscode.TextDocument, more: object = {}): Promise<Result> {
+    const uri = this.code2ProtocolConverter.asUri(document.uri);
+    return this.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: [{ uri, ...more }] });
+  }
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import * as lsp from "vscode-languageclient/node";
+import manifest from "../package.json";
+import { activeManuscript, type Client } from "./client";
+import { goToNextFinding, isFinding } from "./findings";
+import { asText, counted, messageOf, showFailure } from "./messages";
+import type { Server } from "./server";
+import { type Strictness, step } from "./strictness";
+
+function tell(message: string): void {
+  void vscode.window.showInformationMessage(asText(message));
+}
+
+async function checkWholeProject(client: Client): Promise<void> {
+  const manuscript = activeManuscript();
+  const argument = manuscript ? { uri: client.code2ProtocolConverter.asUri(manuscript.uri) } : {};
+  const options = { location: vscode.ProgressLocation.Notification, title: "Checking citations", cancellable: true };
+  await vscode.window.withProgress(options, async (progress, cancellation) => {
+    const workDoneToken = randomUUID();
+    let shown = 0;
+    const reports = client.onProgress(lsp.WorkDoneProgress.type, workDoneToken, (report) => {
+      const percentage = ("percentage" in report && report.percentage) || shown;
+      progress.report({ message: asText(report.message ?? ""), increment: percentage - shown || undefined });
+      shown = percentage;
+    });
+    try {
+      const request = { command: "citelsp.checkProject", arguments: [argument], workDoneToken };
+      const { files }: { files: lsp.PublishDiagnosticsParams[] } = await client.sendRequest(
+        lsp.ExecuteCommandRequest.type,
+        request,
+        cancellation,
+      );
+      const count = files.flatMap((file) => file.diagnostics).filter(isFinding).length;
+      tell(`citelsp checked ${counted(files.length, "file")}: ${counted(count, "finding")}.`);
+      if (count) await vscode.commands.executeCommand("workbench.action.problems.focus");
+    } catch (error) {
+      if (!cancellation.isCancellationRequested) throw error;
+    } finally {
+      reports.dispose();
+    }
+  });
+}
+
+async function changeStrictness(client: Client, manuscript: vscode.TextDocument, direction: 1 | -1): Promise<void> {
+  const change = step(await client.execute<Strictness>("citelsp.strictness", manuscript), direction);
+  if (!change) return tell(`citelsp is already as ${direction > 0 ? "strict" : "loose"} as it goes.`);
+  const [key, value] = change;
+  // In the user's settings it would override the citelsp.toml of every other paper.
+  const target = vscode.ConfigurationTarget[vscode.workspace.workspaceFolders ? "Workspace" : "Global"];
+  await vscode.workspace.getConfiguration("citelsp").update(key, value, target);
+  tell(`citelsp now flags ${direction > 0 ? "more" : "fewer"} sentences (${key}: ${value}).`);
+}
+
+async function restoreDismissed(client: Client, manuscript: vscode.TextDocument): Promise<void> {
+  const dismissals = await client.execute<{ sentence: string }[]>("citelsp.listDismissals", manuscript);
+  if (!dismissals.length) return tell("No sentence of this project has been dismissed.");
+  const sentence = await vscode.window.showQuickPick(
+    dismissals.map((dismissal) => dismissal.sentence),
+    { placeHolder: "Choose the sentence to check again" },
+  );
+  if (sentence) await client.execute("citelsp.undoDismissal", manuscript, { sentence });
+}
+
+async function placeCursor({ uri, position }: { uri: string; position: lsp.Position }): Promise<void> {
+  const inside = new vscode.Position(position.line, position.character);
+  await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection: new vscode.Range(inside, inside) });
+  await vscode.commands.executeCommand("editor.action.triggerSuggest");
+}
+
+async function showMenu(): Promise<void> {
+  const entries = manifest.contributes.commands
+    .filter(({ command }) => command !== "citelsp.install")
+    .map(({ title, command }) => ({ label: title, run: [command] }));
+  entries.push({ label: "Open the Settings", run: ["workbench.action.openSettings", "@ext:citelsp.citelsp"] });
+  const [command, ...args] = (await vscode.window.showQuickPick(entries, { placeHolder: "citelsp" }))?.run ?? [];
+  if (command) await vscode.commands.executeCommand(command, ...args);
+}
+
+/** These names differ from the server's commands, which the language client registers as they are. */
+export function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.Disposable[] {
+  const withClient = (action: (client: Client) => Promise<unknown>) => async () => {
+    if (!server.running) return tell("citelsp is not running. Its item in the status bar says why.");
+    await action(server.running).catch((error) => void showFailure(messageOf(error)));
+  };
+  const withManuscript = (action: (client: Client, manuscript: vscode.TextDocument) => Promise<unknown>) =>
+    withClient(async (client) => {
+      const manuscript = activeManuscript();
+      return manuscript ? action(client, manuscript) : tell("Open a LaTeX or Markdown file first.");
+    });
+  return Object.entries({
+    checkWholeProject: withClient(checkWholeProject),
+    nextFinding: goToNextFinding,
+    stricter: withManuscript((client, manuscript) => changeStrictness(client, manuscript, 1)),
+    looser: withManuscript((client, manuscript) => changeStrictness(client, manuscript, -1)),
+    switchOff: withManuscript((client, manuscript) => client.execute("citelsp.switchOffFile", manuscript)),
+    restoreDismissed: withManuscript(restoreDismissed),
+    restart: () => server.restart(),
+    install: () => server.install(),
+    showLog: () => log.show(true),
+    showMenu,
+    placeCursor,
+  }).map(([name, action]) => vscode.commands.registerCommand(`citelsp.${name}`, action));
+}

@@ -1,0 +1,36 @@
+import * as vscode from "vscode";
+
+export function isFinding({ source, code }: { source?: string; code?: unknown }): boolean {
+  const name = code instanceof Object && "value" in code ? code.value : code;
+  return source === "citelsp" && name !== "not-checked";
+}
+
+export function findingsIn(uri: vscode.Uri): vscode.Diagnostic[] {
+  return vscode.languages.getDiagnostics(uri).filter(isFinding);
+}
+
+interface Place {
+  uri: vscode.Uri;
+  start: vscode.Position;
+}
+
+function compare(a: Place, b: Place): number {
+  return a.uri.path.localeCompare(b.uri.path, undefined, { numeric: true }) || a.start.compareTo(b.start);
+}
+
+/** Unlike F8, this passes over what other extensions report. It goes on into the next file, and round. */
+export async function goToNextFinding(): Promise<void> {
+  const places = vscode.languages
+    .getDiagnostics()
+    .flatMap(([uri, diagnostics]) => diagnostics.filter(isFinding).map(({ range }) => ({ uri, start: range.start })))
+    .sort(compare);
+  const editor = vscode.window.activeTextEditor;
+  const here = editor && { uri: editor.document.uri, start: editor.selection.active };
+  const next = places.find((place) => here && compare(place, here) > 0) ?? places[0];
+  if (!next) {
+    void vscode.window.showInformationMessage("citelsp has no findings in the files checked so far.");
+    return;
+  }
+  await vscode.window.showTextDocument(next.uri, { selection: new vscode.Range(next.start, next.start) });
+  await vscode.commands.executeCommand("editor.action.showHover");
+}

@@ -1,0 +1,146 @@
+-- nvim -l scenarios.lua NAME, in a copy of ../paper
+local editor = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), "editor.lua"))
+local scenarios = {}
+
+local notices = {}
+vim.notify = function(message, level)
+  notices[#notices + 1] = { message = message, level = level or vim.log.levels.INFO }
+end
+
+local function no_warnings()
+  editor.same(
+    vim.tbl_filter(function(notice)
+      return notice.level >= vim.log.levels.WARN
+    end, notices),
+    {}
+  )
+end
+
+function scenarios.fix_and_dismiss()
+  vim.cmd.edit("main.tex")
+  editor.sees({ "7 citation-needed", "9 citation-needed" })
+
+  editor.act_on_line(7, "Insert an empty citation")
+  editor.sees({ "7 citation-unfinished", "9 citation-needed" })
+  local line, column = vim.api.nvim_get_current_line(), vim.api.nvim_win_get_cursor(0)[2]
+  editor.same({ line:sub(column - 7, column), line:sub(column + 1, column + 1) }, { "~\\citep{", "}" })
+
+  editor.act_on_line(7, "Cite Quist 2015")
+  editor.sees({ "9 citation-needed" })
+  editor.contains(vim.fn.getline(7), "~\\citep{quist2015}")
+
+  editor.act_on_line(9, "does not need a citation")
+  editor.sees({})
+  -- A finding that the next session must show, so that its silence on line 9 means something.
+  vim.fn.append(9, { "", "Many studies report that rock glaciers are speeding up." })
+  vim.cmd.write()
+  no_warnings()
+end
+
+function scenarios.still_dismissed()
+  vim.cmd.edit("main.tex")
+  editor.sees({ "11 citation-needed" })
+  editor.eventually("the count in the status line", function()
+    return require("citelsp").status() == "citelsp: 1"
+  end)
+
+  editor.choose("Several authors", function()
+    vim.cmd("Citelsp restore")
+  end)
+  editor.sees({ "11 citation-needed", "9 citation-needed" })
+
+  vim.cmd("Citelsp off")
+  editor.sees({})
+  editor.contains(editor.text(), "% citelsp")
+  no_warnings()
+end
+
+function scenarios.whole_project()
+  vim.cmd.edit("main.tex")
+  editor.sees({ "7 citation-needed", "9 citation-needed" })
+  vim.cmd("Citelsp")
+  editor.eventually("the quickfix list", function()
+    return #vim.fn.getqflist() > 0
+  end)
+  local items = vim.fn.getqflist()
+  editor.same(
+    vim.tbl_map(function(item)
+      return ("%s:%d"):format(vim.fs.basename(vim.fn.bufname(item.bufnr)), item.lnum)
+    end, items),
+    { "main.tex:7", "main.tex:9", "methods.tex:2" }
+  )
+  vim.cmd("cc 3")
+  editor.sees({ "2 citation-needed" })
+  editor.same(vim.api.nvim_win_get_cursor(0), { 2, vim.diagnostic.get(0)[1].col })
+
+  -- An entry that is only in its buffer can be cited.
+  vim.cmd.split("refs.bib")
+  vim.fn.append(
+    "$",
+    "@book{berg2003, author = {Berg, Eva}, title = {Snow Depth Estimated with the Degree-Day Model}, year = 2003}"
+  )
+  vim.cmd.hide()
+  editor.act_on_line(2, "Cite Berg 2003")
+  editor.sees({})
+
+  local files = { plaintex = "a.tex", markdown = "b.md", quarto = "c.qmd", rmd = "d.Rmd" }
+  for filetype, name in pairs(files) do
+    vim.fn.writefile({ "Earlier work has shown that permafrost is thawing." }, name)
+    vim.cmd.edit(name)
+    editor.same(vim.bo.filetype, filetype)
+    editor.sees({ "1 citation-needed" })
+  end
+  editor.same(#vim.lsp.get_clients(), 1)
+
+  local report = editor.health("citelsp")
+  editor.contains(report, "The server is running")
+  editor.contains(report, "refs.bib")
+  assert(not report:find("ERROR") and not report:find("WARNING"), report)
+  no_warnings()
+end
+
+function scenarios.beside_a_latex_server()
+  local real = vim.fn.executable("texlab") == 1
+  vim.lsp.config("texlab", { cmd = real and { "texlab" } or editor.latex_server, filetypes = { "tex" } })
+  vim.lsp.enable("texlab")
+  vim.cmd.edit("main.tex")
+  editor.eventually("both servers", function()
+    return #vim.lsp.get_clients({ bufnr = 0 }) == 2 and require("citelsp").status() == "citelsp: 2"
+  end)
+  local first, second = unpack(vim.lsp.get_clients({ bufnr = 0 }))
+  editor.same(first.offset_encoding, second.offset_encoding)
+
+  local labels = editor.act_on_line(7, "Cite Quist 2015")
+  editor.eventually("one finding fewer", function()
+    return require("citelsp").status() == "citelsp: 1"
+  end)
+  editor.same(
+    vim.fn.getline(7):gsub("~\\citep{quist2015}", ""),
+    "Earlier surveys near Zürich 🏔 have shown that debris slows the melting of ice."
+  )
+  if not real then
+    editor.contains(table.concat(labels), "Build the document")
+    editor.sees({ "1 other", "9 citation-needed" })
+  end
+  no_warnings()
+end
+
+function scenarios.without_server()
+  vim.cmd.edit("main.tex")
+  vim.cmd("Citelsp")
+  editor.contains(notices[#notices].message, ":checkhealth citelsp")
+  vim.cmd("Citelsp nonsense")
+  editor.contains(notices[#notices].message, "cancel, check, off, restore")
+  editor.contains(editor.health("citelsp"), "citelsp was not found")
+end
+
+function scenarios.installed()
+  editor.same(vim.lsp.config.citelsp.cmd, { "citelsp", "serve" })
+  editor.same(vim.lsp.is_enabled("citelsp"), true)
+  editor.same(vim.fn.exists(":Citelsp"), 2)
+  vim.cmd.help("citelsp-install")
+  editor.same(vim.fn.expand("%:t"), "citelsp.txt")
+end
+
+scenarios[arg[1]]()
+print("scenario passed")
