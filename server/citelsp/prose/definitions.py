@@ -16,6 +16,9 @@ class Macro(NamedTuple):
     weak: bool = False  # as \providecommand: any other definition wins
 
 
+UNDECIDED = Macro("")
+
+
 class Definitions:
     r"""Immutable, and hashed once.
 
@@ -25,8 +28,12 @@ class Definitions:
     def __init__(self, entries: Iterable[tuple[str, Macro]] = ()) -> None:
         table: dict[str, Macro] = {}
         for name, macro in entries:
-            if not (macro.weak and name in table):
+            known = table.get(name)
+            if known is None or known.weak > macro.weak:
                 table[name] = macro
+            elif not macro.weak:
+                # A switch that is set both ways could be either at any one place.
+                table[name] = UNDECIDED if name.startswith("flag:") and known != macro else macro
         self._table = table
 
     @classmethod

@@ -60,6 +60,7 @@ class Outline:
     has_document: bool = False  # it holds \begin{document}
     packages: tuple[Package, ...] = ()
     bibliography_style: str | None = None
+    search_folders: tuple[str, ...] = ()  # from \input@path
     includes: tuple[Include, ...] = ()
     bibliographies: tuple[BibliographyFile, ...] = ()  # from commands or front matter
     bibliography_items: tuple[BibliographyItem, ...] = ()

@@ -1,0 +1,185 @@
+"""Puts a file's blocks together: where each sentence lies, under which heading, and whether it is checked."""
+
+from collections.abc import Iterable, Mapping
+
+from citelsp.prose.definitions import Definitions, Macro
+from citelsp.prose.document import (
+    BibliographyFile,
+    BibliographyItem,
+    Context,
+    Document,
+    Include,
+    Outline,
+    Package,
+    Problem,
+)
+from citelsp.prose.events import Cited, Declared, Defined, Edge, Event, Heading, Hidden, Passage, Switch
+from citelsp.prose.sentence import Citation, Sentence, Span
+from citelsp.prose.skipping import HEADING, SWITCHED_OFF, TOO_SHORT, reason_to_skip
+from citelsp.prose.switches import IGNORE_FILE, IGNORE_NEXT, OFF, ON
+
+Blocks = Iterable[tuple[int, tuple[Event, ...]]]
+
+DOCUMENT = ("document",)
+RUN_IN_LEVEL = 7  # of \paragraph, below Markdown's six
+ALIAS = "alias:"
+
+
+def assemble_outline(blocks: Blocks, front_matter: Mapping[str, object]) -> Outline:
+    includes: list[Include] = []
+    bibliographies: list[BibliographyFile] = []
+    items: list[BibliographyItem] = []
+    defined: list[tuple[str, Macro]] = []
+    declared: dict[str, list[Package]] = {"root": [], "class": [], "package": [], "style": [], "folder": []}
+    aliases: dict[str, str] = {}
+    has_document = False
+    for base, events in blocks:
+        for event in events:
+            if type(event) is Edge:
+                has_document |= event.opens and event.names == DOCUMENT
+            elif type(event) is Defined:
+                if event.name.startswith(ALIAS):
+                    aliases[event.name.removeprefix(ALIAS)] = event.macro.body
+                else:
+                    defined.append((event.name, event.macro))
+            elif type(event) is Include:
+                includes.append(event._replace(offset=base + event.offset))
+            elif type(event) is BibliographyFile:
+                bibliographies.append(event._replace(offset=base + event.offset))
+            elif type(event) is BibliographyItem:
+                items.append(event._replace(offset=base + event.offset))
+            elif type(event) is Declared:
+                declared[event.what].append(event.value)
+    return Outline(
+        root=next((root.name for root in declared["root"]), None),
+        document_class=next(iter(declared["class"]), None),
+        has_document=has_document,
+        packages=tuple(declared["package"]),
+        bibliography_style=next((style.name for style in declared["style"]), None),
+        search_folders=tuple(folder.name for folder in declared["folder"]),
+        includes=tuple(includes),
+        bibliographies=tuple(bibliographies),
+        bibliography_items=tuple(items),
+        definitions=Definitions(defined),
+        front_matter=front_matter,
+        aliases=aliases,
+    )
+
+
+class Assembly:
+    def __init__(self, skip_sections: tuple[str, ...], context: Context) -> None:
+        self._skip_sections = skip_sections
+        self._sentences: list[Sentence] = []
+        self._citations: list[Citation] = []
+        self._warnings: list[Problem] = []
+        self._contexts: dict[int, Context] = {}
+        self._hidden: set[int] = set()
+        self._section, self._chapter = context.section, context.chapter
+        self._chapter_level = 0 if context.chapter and context.chapter != context.section else RUN_IN_LEVEL + 1
+        self._off = context.skipped == SWITCHED_OFF
+        # The section being skipped and its level. One that began in the including file ends at any heading.
+        self._skipped_section = None if self._off else context.skipped
+        self._skipped_level = RUN_IN_LEVEL + 1
+        self._ignore_next = self._ignore_file = self._began = False
+        self._open: list[tuple[tuple[str, ...], int, int]] = []  # names, and how many sentences and includes precede
+
+    def document(self, blocks: Blocks) -> Document:
+        sentences, paragraphs = self._sentences, 0
+        for base, events in blocks:
+            first = paragraphs
+            for event in events:
+                if type(event) is Passage:
+                    _, wording, paragraph, skipped = event
+                    if self._off or self._ignore_next or self._skipped_section:
+                        skipped = self._reason(skipped)
+                    paragraph += first
+                    if paragraph >= paragraphs:
+                        paragraphs = paragraph + 1
+                    # The quickest way to make one, and this is done for every sentence on every keystroke.
+                    fields = (wording, base, paragraph, self._section, self._chapter, skipped)
+                    sentences.append(tuple.__new__(Sentence, fields))
+                elif type(event) is Cited:
+                    start, end, keys, command, (keys_start, keys_end), narrative, *_ = event.citation
+                    keys_span = Span(base + keys_start, base + keys_end)
+                    self._citations.append(Citation(base + start, base + end, keys, command, keys_span, narrative))
+                else:
+                    self._follow(event, base + event.offset)
+        if self._ignore_file:
+            sentences = [sentence._replace(skipped=SWITCHED_OFF) for sentence in sentences]
+        for offset in self._hidden & self._contexts.keys():
+            self._contexts[offset] = Context(prose=False)
+        return Document(tuple(sentences), tuple(self._warnings), tuple(self._citations), self._contexts)
+
+    def _reason(self, own: str | None) -> str | None:
+        if self._ignore_next and own not in (TOO_SHORT, HEADING):
+            self._ignore_next = False
+            return SWITCHED_OFF
+        return SWITCHED_OFF if self._off else self._skipped_section or own
+
+    def _follow(self, event: Event, offset: int) -> None:
+        if type(event) is Edge:
+            self._edge(event)
+        elif type(event) is Heading:
+            self._heading(event)
+        elif type(event) is Switch:
+            self._off = event.action == OFF or (self._off and event.action != ON)
+            self._ignore_next |= event.action == IGNORE_NEXT
+            self._ignore_file |= event.action == IGNORE_FILE
+        elif type(event) is Include:
+            skipped = SWITCHED_OFF if self._off else self._skipped_section
+            self._contexts[offset] = Context(self._section, self._chapter, skipped)
+        elif type(event) is Hidden:
+            self._hidden.add(offset)
+        elif type(event) is Problem:
+            self._warnings.append(Problem(offset, event.message))
+
+    def _heading(self, heading: Heading) -> None:
+        self._section = heading.title
+        if heading.level <= self._chapter_level:
+            self._chapter, self._chapter_level = heading.title, heading.level
+        # Authors often set the abstract's heading larger than those of the sections after it.
+        if heading.level <= self._skipped_level or heading.title.casefold().endswith("introduction"):
+            self._skipped_section = None
+        if self._skipped_section is None:
+            self._skipped_section = self._reason_for((heading.title, heading.label))
+            self._skipped_level = heading.level
+
+    def _edge(self, edge: Edge) -> None:
+        """A region is marked once it closes, so that one left open while typing does not silence the rest."""
+        if edge.names == DOCUMENT:
+            if edge.opens and not self._began:
+                self._drop_preamble()
+        elif edge.opens:
+            # Markdown's closing fences have no names, so every one of its regions is kept track of.
+            if edge.names[0] == "" or self._reason_for(edge.names):
+                self._open.append((edge.names, len(self._sentences), len(self._contexts)))
+        elif self._open and self._open[-1][0][0] == edge.names[0]:
+            names, sentences, includes = self._open.pop()
+            if reason := self._reason_for(names):
+                self._skip_since(sentences, includes, reason)
+
+    def _reason_for(self, names: tuple[str, ...]) -> str | None:
+        for name in names:
+            if name and (reason := reason_to_skip(name, self._skip_sections)):
+                return reason
+        return None
+
+    def _skip_since(self, sentences: int, includes: int, reason: str) -> None:
+        if len(self._open) > 8:
+            return  # one further out will mark these again; this keeps deep nesting linear
+        for index in range(sentences, len(self._sentences)):
+            sentence = self._sentences[index]
+            if sentence.skipped != SWITCHED_OFF:
+                self._sentences[index] = tuple.__new__(Sentence, (*sentence[:-1], reason))
+        for offset, _ in zip(reversed(self._contexts), range(len(self._contexts) - includes), strict=False):
+            context = self._contexts[offset]
+            self._contexts[offset] = context._replace(skipped=context.skipped or reason)
+
+    def _drop_preamble(self) -> None:
+        """Some classes want the abstract there, and that stays."""
+        self._began = True
+        self._sentences[:] = [sentence for sentence in self._sentences if sentence.skipped in self._skip_sections]
+        self._hidden.update(offset for offset, context in self._contexts.items() if not context.skipped)
+        self._citations.clear()
+        self._open.clear()
+        self._skipped_section = None

@@ -1,0 +1,84 @@
+"""What a format finds in a block, apart from where the block lies. Offsets are relative to the block."""
+
+from typing import Literal, NamedTuple
+
+from citelsp.prose.definitions import Macro
+from citelsp.prose.document import BibliographyFile, BibliographyItem, Include, Package, Problem
+from citelsp.prose.sentence import Citation, Wording
+
+
+class Passage(NamedTuple):
+    """A sentence."""
+
+    offset: int
+    wording: Wording
+    paragraph: int
+    skipped: str | None  # for a reason of its own, wherever it stands
+
+
+class Heading(NamedTuple):
+    offset: int
+    level: int  # smaller is higher
+    title: str
+    label: str = ""  # another name to skip it by
+
+
+class Edge(NamedTuple):
+    """Where a named region starts or ends: an environment, a div or a directive."""
+
+    offset: int
+    names: tuple[str, ...]
+    opens: bool
+
+
+class Switch(NamedTuple):
+    """A magic comment."""
+
+    offset: int
+    action: str
+
+
+class Stop(NamedTuple):
+    """Nothing from here on is part of the manuscript."""
+
+    offset: int
+
+
+class Hidden(NamedTuple):
+    """The file included here is not prose, as in a table."""
+
+    offset: int
+
+
+class Cited(NamedTuple):
+    offset: int
+    citation: Citation
+
+
+class Defined(NamedTuple):
+    offset: int
+    name: str
+    macro: Macro
+
+
+class Declared(NamedTuple):
+    offset: int
+    what: Literal["root", "class", "package", "style", "folder"]
+    value: Package
+
+
+Event = (
+    Passage
+    | Heading
+    | Edge
+    | Switch
+    | Stop
+    | Hidden
+    | Cited
+    | Defined
+    | Declared
+    | Include
+    | BibliographyFile
+    | BibliographyItem
+    | Problem
+)

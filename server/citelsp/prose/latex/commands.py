@@ -1,0 +1,119 @@
+"""Decides what a command is: standard, the author's own, a convention, or unknown."""
+
+import re
+
+from citelsp.prose.blocks import Block
+from citelsp.prose.definitions import Definitions
+from citelsp.prose.latex import (
+    citations,
+    conditionals,
+    declarations,
+    defining,
+    environments,
+    macros,
+    maths,
+    structure,
+    words,
+)
+from citelsp.prose.latex.reader import Handler, Reader
+from citelsp.prose.latex.source import Cursor, Source
+from citelsp.prose.paragraph import MATHS
+
+# Authors redefine these to change how they look, never what they mean.
+_STANDARD: dict[str, Handler] = {
+    **words.HANDLERS,
+    **structure.HANDLERS,
+    **declarations.HANDLERS,
+    **defining.HANDLERS,
+    **conditionals.HANDLERS,
+    **environments.HANDLERS,
+    **maths.HANDLERS,
+    **citations.HANDLERS,
+}
+_CONVENTIONS: dict[str, Handler] = {**words.CONVENTIONS, **structure.CONVENTIONS, **environments.CONVENTIONS}
+
+_LONGEST_ALIAS_CHAIN = 8
+_ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
+_ASSIGNMENT = re.compile(
+    r"[ \t]*=[ \t]*-?(?:[\d.]+[ \t]*(?:pt|em|ex|cm|mm|in)?|\\[a-zA-Z]+)|-?[\d.]+(?:pt|em|ex|cm|mm)\b"
+)
+_USED_AS_WORD = re.compile(r"\{\}|(?=\\[ /]|[~,.;:)'’-]|\s[a-z(])")
+# A label, path, length, colour or list of settings.
+_NOT_WORDS = re.compile(
+    r"\S*(?:[:_=#!]|\.[a-z]{3}$)\S+|[-\d.]+ ?(?:pt|em|ex|cm|mm|in|\\[a-z]+)|\s*[\w ./-]+=.*", re.DOTALL
+)
+_END_OF_LINE = re.compile(r"[ \t]*(?:\n|%|\Z|\\label)")
+_ENDS_SENTENCE = re.compile(r"[.!?][\s}'\")]*$|cite")
+
+
+def read_block(file: Source, start: int, definitions: Definitions, prose: bool) -> Block:
+    return Reader(file, definitions, prose, _dispatch).block(start)
+
+
+def plain_text_of(fragment: str, definitions: Definitions) -> str:
+    source = Source(fragment)
+    return Reader(source, definitions, False, _dispatch).plain(Cursor(source, 0, len(fragment)))
+
+
+def _dispatch(reader: Reader, cursor: Cursor) -> None:
+    for _ in range(_LONGEST_ALIAS_CHAIN):
+        if handler := _STANDARD.get(cursor.command):
+            handler(reader, cursor)
+            return
+        macro = reader.out.lookup(f"\\{cursor.command}")
+        alias = macros.alias_of(macro) if macro else None
+        if alias is None:
+            break
+        cursor.command = alias
+    command = cursor.command
+    if macro and macros.is_readable(macro):
+        macros.expand(reader, cursor, macro)
+    elif handler := _CONVENTIONS.get(command):
+        handler(reader, cursor)
+    elif command.startswith("if") and command != "iff":
+        conditionals.conditional(reader, cursor)
+    elif not (
+        (citations.is_citation(command) and citations.cite_if_keys_follow(reader, cursor))
+        or conditionals.set_flag(reader, cursor)
+        or words.write_symbol(reader, cursor)
+    ):
+        _unknown(reader, cursor)
+
+
+def _unknown(reader: Reader, cursor: Cursor) -> None:
+    """Its prose is kept, and its labels and settings are not."""
+    command = cursor.command
+    if command.lower().endswith("ref") and cursor.peek(_ARGUMENT_NEXT):
+        words.reference(reader, cursor)
+    elif cursor.take(_USED_AS_WORD):
+        # Most likely a name, defined in a file that is not at hand.
+        if command.isalpha() and not (reader.out.is_blank and command.islower()):
+            reader.out.symbol(MATHS if command.islower() else command, *cursor.span)
+    elif not cursor.take(_ASSIGNMENT):
+        _unknown_arguments(reader, cursor)
+
+
+def _unknown_arguments(reader: Reader, cursor: Cursor) -> None:
+    start, groups = cursor.start, []
+    while cursor.take(_ARGUMENT_NEXT):
+        is_group = cursor.source.text[cursor.position] == "{"
+        if (argument := cursor.argument("l" if is_group else "o")) is None:
+            break
+        if is_group and argument.position < argument.end:
+            groups.append(argument)
+    kept = [
+        group for group in groups if len(code := group.code) > 500 or not _NOT_WORDS.fullmatch(code) or "cite" in code
+    ]
+    kept = [group for group in kept if " " in group.raw or "cite" in group.raw] or kept[-1:]
+    # Alone on its line and not a sentence: a title, an address or some other field.
+    is_field = reader.out.is_blank and cursor.peek(_END_OF_LINE)
+    if is_field and not any(len(group.raw) > 200 or _ENDS_SENTENCE.search(group.raw) for group in kept):
+        for group in groups:
+            reader.plain(group)
+        return
+    for group in kept:
+        if group is not kept[0]:
+            reader.out.atom(" ", *cursor.source.span(group.position - 1, group.position))
+        reader.read(group)
+    if kept:
+        reader.out.group(*cursor.source.span(start, cursor.position), "style" if " " in kept[-1].raw else "sealed")

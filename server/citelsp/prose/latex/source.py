@@ -1,0 +1,152 @@
+"""Text being read, be it the file or a macro's expansion, and a cursor that takes arguments from it."""
+
+import re
+from dataclasses import dataclass
+
+from citelsp.prose.blocks import BLANK_LINE
+
+# What no search for a partner may look into: comments, and arguments in which % and braces are ordinary.
+OPAQUE_TO_SEARCH = (
+    r"%[^\n]*|\\(?:verb\*?|lstinline)(?P<bar>[^a-zA-Z\s{\[*]).{0,300}?(?P=bar)"
+    r"|\\(?:url|href|nolinkurl|path|doi|lstinline|mintinline\{\w+\})\{[^{}\n]*\}"
+)
+SOFT_NEWLINE = r"\n(?![ \t]*\n)"
+GAP = re.compile(rf"(?:[ \t]+|{SOFT_NEWLINE}|%[^\n]*)*+")  # between a command and its argument
+
+_BRACES = re.compile(rf"\{{(?P<open>)|\}}(?P<close>)|{OPAQUE_TO_SEARCH}|\\.")
+_FLAT_GROUP = re.compile(r"\{[^{}\\%]*\}")
+_NESTED = rf"\{{(?:[^{{}}\\\n]++|\\.|{SOFT_NEWLINE})*+\}}"
+for _ in range(3):
+    _NESTED = rf"\{{(?:[^{{}}\\\n]++|\\.|{SOFT_NEWLINE}|{_NESTED})*+\}}"
+_DELIMITED = {
+    "o": re.compile(rf"\[(?:[^\[\]{{}}\\%\n]++|\\.|%[^\n]*|{SOFT_NEWLINE}|{_NESTED}|\[[^\[\]\n]*+\])*+\]"),
+    "(": re.compile(rf"\((?:[^(){{}}\\\n]++|\\.|{SOFT_NEWLINE}|{_NESTED}|\([^()\n]*+\))*+\)"),
+    "<": re.compile(rf"<(?:[^<>\n]++|{SOFT_NEWLINE})*+>"),
+}
+_VERBATIM_GROUP = re.compile(r"\{(?:[^{}\n]++|\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\})*+\}")
+_VERBATIM_BARS = re.compile(r"([^a-zA-Z\s{]).{0,300}?\1")
+_TOKEN = re.compile(r"\\(?:[a-zA-Z@]+|.)|[^\s{}%$]")
+_COMMENT = re.compile(r"(\\.)|%[^\n]*\n?[ \t]*")
+
+
+class Source:
+    """Its text from `low` to `high` is the file's own, `shift` away. The rest stands for `before` and `after` that."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.low, self.high, self.shift = 0, len(text), 0
+        self.before = self.after = (0, 0)
+        self.horizon: int | None = 0  # as in `Block`
+        self._partners: dict[re.Pattern[str], dict[int, tuple[int, int] | None]] = {}
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """In the block that is being read."""
+        low, high = self.low, self.high
+        first = self.before[0] if start < low else start + self.shift if start < high else self.after[0]
+        last = self.before[1] if end <= low else end + self.shift if end <= high else self.after[1]
+        return first, max(first, last)
+
+    def partner(self, pairs: re.Pattern[str], start: int, end: int) -> tuple[int, int] | None:
+        """The span of what closes the opener at this span. In `pairs`, an empty group "open" or "close" ends each.
+
+        All that is met on the way is noted, so any number of unclosed openers cost one pass.
+        """
+        known = self._partners.setdefault(pairs, {})
+        if start not in known:
+            stack = [start]
+            for match in pairs.finditer(self.text, end):
+                if match.lastgroup == "open":
+                    stack.append(match.start())
+                elif match.lastgroup == "close":
+                    known[stack.pop()] = match.span()
+                    if not stack:
+                        break
+            known.update(dict.fromkeys(stack))
+        found = known.get(start)
+        self.horizon = None if found is None or self.horizon is None else max(self.horizon, found[1])
+        return found
+
+
+@dataclass(slots=True)
+class Cursor:
+    """A stretch of a source: what is left to read of a block or an argument."""
+
+    source: Source
+    position: int
+    end: int
+    command: str = ""  # the one being read, without its backslash
+    start: int = 0  # of that command
+
+    @property
+    def raw(self) -> str:
+        return self.source.text[self.position : self.end]
+
+    @property
+    def code(self) -> str:
+        """Without comments or surrounding space."""
+        raw = self.raw
+        return (_COMMENT.sub(r"\1", raw) if "%" in raw else raw).strip()
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Of the command and the arguments taken so far."""
+        return self.source.span(self.start, self.position)
+
+    def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.source.text, self.position, self.end)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.source.text, self.position, self.end):
+            self.position = match.end()
+        return match
+
+    def up_to(self, end: int, resume: int) -> "Cursor":
+        """Cut off what lies before `end`, and go on at `resume`."""
+        part = Cursor(self.source, self.position, max(end, self.position))
+        self.position = max(resume, self.position)
+        return part
+
+    def rest_of_paragraph(self) -> "Cursor":
+        blank = BLANK_LINE.search(self.source.text, self.position, self.end)
+        end = blank.start() if blank else self.end
+        return self.up_to(end, end)
+
+    def arguments(self, signature: str) -> list["Cursor | None"]:
+        return [self.argument(kind) for kind in signature]
+
+    def argument(self, kind: str) -> "Cursor | None":
+        """Take one if it is there, and closed.
+
+        "s" is a star; "o", "(" and "<" are optional; "g" is a group within the paragraph; "m" is that or a single
+        token; "l" is like "m" but may hold several paragraphs; "v" is verbatim, in braces or between bars.
+        """
+        text, start = self.source.text, self.position
+        if start < self.end and text[start] in " \t\n%" and kind != "s":
+            start = gap.end() if (gap := GAP.match(text, start, self.end)) else start
+        if start >= self.end:
+            return None
+        if kind == "s":
+            return self._cut(start, start + 1, 0) if text[start] == "*" else None
+        if kind in "o(<":
+            match = _DELIMITED[kind].match(text, start, self.end)
+            return self._cut(start, match.end(), 1) if match else None
+        if kind == "v":
+            match = (_VERBATIM_GROUP if text[start] == "{" else _VERBATIM_BARS).match(text, start, self.end)
+            if match:
+                return self._cut(start, match.end(), 1)
+        if text[start] == "{":
+            return self._group(start, kind == "l")
+        token = _TOKEN.match(text, start, self.end) if kind in "ml" else None
+        return self._cut(start, token.end(), 0) if token else None
+
+    def _group(self, start: int, long: bool) -> "Cursor | None":
+        text = self.source.text
+        flat = _FLAT_GROUP.match(text, start, self.end)
+        closer = flat.span() if flat and "\n" not in flat[0] else self.source.partner(_BRACES, start, start + 1)
+        if closer is None or closer[1] > self.end or (not long and BLANK_LINE.search(text, start, closer[1])):
+            return None
+        return self._cut(start, closer[1], 1)
+
+    def _cut(self, start: int, end: int, delimiter: int) -> "Cursor":
+        self.position = end
+        return Cursor(self.source, start + delimiter, end - delimiter)

@@ -1,0 +1,130 @@
+"""Commands that need no code of their own: what each takes, and what it prints.
+
+A signature has a letter for each argument, as in `Cursor.argument`; a final "T" is the argument whose text is kept.
+"""
+
+
+def _by_name(names_by_signature: dict[str, str]) -> dict[str, str]:
+    return {name: signature for signature, names in names_by_signature.items() for name in names.split()}
+
+
+# These mean the same however the author has redefined them.
+STANDARD = _by_name(
+    {
+        "": """relax protect noindent indent centering raggedright raggedleft sloppy fussy xspace unskip ignorespaces
+            leavevmode nobreak allowbreak clearpage cleardoublepage newpage onecolumn frontmatter mainmatter backmatter
+            listoffigures listoftables makeatletter makeatother begingroup endgroup bgroup egroup global long
+            expandafter noexpand phantomsection selectfont normalfont normalsize tiny scriptsize footnotesize small
+            large Large LARGE huge Huge em it bf sf tt rm sc sl itshape bfseries mdseries upshape scshape slshape
+            rmfamily sffamily ttfamily boldmath unboldmath strut null hline toprule midrule bottomrule qed qedhere
+            FloatBarrier balance linenumbers nolinenumbers singlespacing onehalfspacing doublespacing frenchspacing
+            printindex makeindex makeglossaries glsresetall acresetall today vfill hrule unless @ - / ! ) ]""",
+        "o": """linebreak nolinebreak pagebreak nopagebreak footnotemark printbibliography printglossary printglossaries
+            printacronyms twocolumn""",
+        "sog": """label index glossary vspace addvspace includegraphics includesvg includepdf lstinputlisting
+            verbatiminput VerbatimInput color pagecolor pagestyle thispagestyle pagenumbering enlargethispage phantom
+            hphantom vphantom stepcounter refstepcounter selectlanguage linespread setstretch graphicspath includeonly
+            theoremstyle urlstyle usetikzlibrary hyphenation cline markright newlength fontfamily fontseries fontshape
+            glsadd noalign plotone epsscale epsfig psfig tnote tablenotemark""",
+        "sol": """title subtitle author date thanks affiliation affil address institute email todo missingfigure
+            marginpar hypersetup captionsetup lstset tikzset pgfplotsset geometry sisetup setlist tcbset setminted
+            AtBeginDocument AtEndDocument typeout message pdfinfo tikz xymatrix sout deleted pdfcomment""",
+        "ogg": """markboth addtocontents numberwithin fontsize nomenclature inputminted rule pdfbookmark plottwo
+            PassOptionsToPackage counterwithin""",
+        "mm": "setlength addtolength setcounter addtocounter settowidth settoheight",
+        "go": "newcounter",
+        "sml": "DeclareMathOperator DeclareUnicodeCharacter",
+        "mll": "DeclarePairedDelimiter",
+        "oggg": "addcontentsline definecolor crefname Crefname",
+        "gol": "newcolumntype",
+        "soT": """emph textit textsl textsc textsf textrm textup textmd textnormal text mbox hbox fbox underline uline
+            hl textsubscript textsuperscript MakeUppercase MakeLowercase uppercase lowercase centerline added""",
+        "ooT": "makebox framebox",
+        "ogT": "textcolor colorbox rotatebox foreignlanguage hyperlink hypertarget adjustbox",
+        "goT": "scalebox",
+        "gooT": "raisebox",
+        "sggT": "resizebox fcolorbox multicolumn",
+        "ooogT": "parbox",
+    }
+)
+# These are usual, but the author's own definition wins.
+CONVENTIONAL = _by_name(
+    {
+        "": """lsptoprule lspbottomrule z zl xe IEEEpeerreviewmaketitle iclrfinalcopy aclfinalcopy cvprfinalcopy
+            BibitemOpen EOS""",
+        "o": "largerpage togglepaper",
+        "sog": """is il ia iw orcid orcidlink inst altaffiliation shorttitle shortauthors titlerunning authorrunning
+            correspondingauthor ccsdesc pacs received revised accepted published jambox ChapterDOI BibitemShut
+            bibAnnoteFile icmltitle icmltitlerunning icmlkeywords""",
+        "sol": "comment fixme fxnote TODO FIXME ignore marginnote software facilities",
+        "gg": "epigraph altaffiltext icmlaffiliation icmlcorrespondingauthor",
+        "T": "isi ili iai citetext natexlab bibnamefont bibfnamefont citenamefont",
+        "gT": "bibinfo bibfield",
+    }
+)
+
+# What these print is LaTeX again.
+WORDS = {
+    **{character: character for character in "%$&#_{}"},
+    "TeX": "TeX",
+    "LaTeX": "LaTeX",
+    "LaTeXe": "LaTeX2e",
+    "BibTeX": "BibTeX",
+    "XeLaTeX": "XeLaTeX",
+    "slash": "/",
+    "hyp": "-",
+    "textbackslash": "\\",
+    "textunderscore": "_",
+    "textasciitilde": "∼",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textmu": "μ",
+    "S": "§",
+    "P": "¶",
+    "pounds": "£",
+    "euro": "€",
+    "degree": "°",
+    "dots": "…",
+    "ldots": "…",
+    "eg": "e.g.",
+    "Eg": "E.g.",
+    "ie": "i.e.",
+    "Ie": "I.e.",
+    "cf": "cf.",
+    "etc": "etc.",
+    "vs": "vs.",
+    "wrt": "w.r.t.",
+    "etal": "et al.",
+}
+SPACES = (" ", "\n", "\t", ",", ";", ":", ">", "nobreakspace", "thinspace")  # after which no sentence starts
+WIDE_SPACES = ("quad", "qquad", "enspace", "enskip", "space", "hfill", "hfil", "newline", "newblock", "and", "break")
+
+# The word that a cross-reference prints before its number; "" where it prints none, and None where the label tells.
+REFERENCES: dict[str, str | None] = {
+    **dict.fromkeys(("ref", "pageref", "subref", "vpageref", "labelcref", "ref*"), ""),
+    **dict.fromkeys(("autoref", "Autoref", "cref", "Cref", "vref", "Vref", "nameref", "prettyref", "zcref"), None),
+    **dict.fromkeys(("crefrange", "Crefrange", "cpageref"), None),
+}
+LABEL_PREFIXES = {
+    "fig": "Figure",
+    "tab": "Table",
+    "tbl": "Table",
+    "eq": "Equation",
+    "ch": "Chapter",
+    "app": "Appendix",
+    "alg": "Algorithm",
+    "thm": "Theorem",
+    "theo": "Theorem",
+    "lem": "Lemma",
+    "prop": "Proposition",
+    "cor": "Corollary",
+    "def": "Definition",
+    "lst": "Listing",
+    "ex": "Example",
+}
+
+UNITS = dict(
+    pair.split("=")
+    for pair in ["femto=f", "pico=p", "nano=n", "micro=μ", "milli=m", "centi=c", "deci=d", "hecto=h", "kilo=k", "mega=M", "giga=G", "tera=T", "peta=P", "metre=m", "meter=m", "gram=g", "kilogram=kg", "second=s", "minute=min", "hour=h", "day=d", "ampere=A", "kelvin=K", "mole=mol", "candela=cd", "hertz=Hz", "newton=N", "pascal=Pa", "joule=J", "watt=W", "coulomb=C", "volt=V", "farad=F", "ohm=Ω", "siemens=S", "tesla=T", "henry=H", "litre=L", "liter=L", "electronvolt=eV", "dalton=Da", "angstrom=Å", "celsius=°C", "degreeCelsius=°C", "degree=°", "percent=%", "decibel=dB", "byte=B", "tonne=t", "hectare=ha", "radian=rad", "molar=M", "gray=Gy", "sievert=Sv", "becquerel=Bq", "per=/", "squared=²", "cubed=³", "square=", "cubic=", "um=μm"]
+)

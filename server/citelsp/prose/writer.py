@@ -1,0 +1,204 @@
+"""Collects what a format finds in one block: paragraphs go through `ParagraphBuilder`, all else becomes an event."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from citelsp.prose.blocks import Block
+from citelsp.prose.definitions import Definitions, Macro
+from citelsp.prose.document import Problem
+from citelsp.prose.english import is_foreign
+from citelsp.prose.events import Cited, Event, Passage
+from citelsp.prose.paragraph import NO_BREAK, ParagraphBuilder
+from citelsp.prose.sentence import Citation, Kind, Wording
+from citelsp.prose.skipping import HEADING, NOT_ENGLISH, TOO_SHORT
+
+LONGEST_PARAGRAPH = 50_000  # characters of prose
+DEEPEST_NESTING = 40
+
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}\S*")  # a real word, to its end
+_FINISHED = re.compile(r"[.!?][\"'”’)\]]*$")
+_LONGEST_RUN_IN_HEADING = 8  # words
+
+
+class UnreadableError(Exception):
+    """A paragraph is past a limit. The message says which."""
+
+
+@dataclass(slots=True)
+class _Draft:
+    kind: Kind = "body"
+    # Text that is often no prose at all, such as the labels in a figure: only whole sentences are kept.
+    doubtful: bool = False
+    builder: ParagraphBuilder | None = None
+    start: int = 0
+    size: int = 0
+    heading_end: int = -1  # where the bold text that it starts with ends
+    carried: list[Citation] = field(default_factory=list)
+
+
+class Writer:
+    """With `prose` false only the events are kept, which is all that an outline needs."""
+
+    def __init__(self, definitions: Definitions, prose: bool) -> None:
+        self.events: list[Event] = []
+        self._definitions = definitions
+        self._asked: dict[str, Macro | None] = {}
+        self._prose = prose
+        self._draft = _Draft()
+        self._captured: list[str] | None = None
+        self._paragraphs = 0
+
+    def lookup(self, name: str) -> Macro | None:
+        self._asked[name] = macro = self._definitions.get(name)
+        return macro
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing has been written in this paragraph yet."""
+        return not self._draft.size and self._captured is None
+
+    @property
+    def is_capturing(self) -> bool:
+        return self._captured is not None
+
+    def text(self, text: str, start: int) -> None:
+        if builder := self._builder(text, start):
+            builder.text(text, start)
+
+    def atom(self, text: str, start: int, end: int) -> None:
+        if builder := self._builder(text, start):
+            builder.atom(text, start, end)
+
+    def symbol(self, text: str, start: int, end: int) -> None:
+        if builder := self._builder(text, start):
+            builder.symbol(text, start, end)
+
+    def display(self, start: int, end: int, punctuation: str = "") -> None:
+        if not self.is_blank and (builder := self._builder(" X ", start)):
+            builder.display(start, end, punctuation)
+
+    def citation(self, citation: Citation) -> None:
+        if self._prose:
+            self.events.append(Cited(citation.start, citation))
+        if self._captured is None and (builder := self._builder("@", citation.start)):
+            builder.citation(citation)
+
+    def footnote(self, start: int, end: int, cited: bool) -> None:
+        if self._captured is None and self._draft.builder:
+            self._draft.builder.footnote(start, end, cited)
+
+    def group(self, start: int, end: int, kind: Literal["style", "sealed"]) -> None:
+        if self._captured is None and self._draft.builder:
+            self._draft.builder.group(start, end, kind)
+
+    def run_in_heading(self, end: int) -> None:
+        """The paragraph is bold up to here."""
+        self._draft.heading_end = end
+
+    def carry_citations(self, since: int) -> None:
+        """Those among the events from this index on, as in a theorem's title, support the next sentence."""
+        found = (event.citation for event in self.events[since:] if isinstance(event, Cited))
+        self._draft.carried += (citation._replace(grammatical=True) for citation in found)
+
+    def restate_citations(self, since: int, start: int, end: int) -> None:
+        """Those among the events from this index on were met in maths; they support this sentence."""
+        for event in self.events[since:]:
+            if isinstance(event, Cited) and self._captured is None and (builder := self._builder("@", start)):
+                builder.citation(event.citation._replace(start=start, end=end, narrative=False))
+
+    def cites(self, since: int) -> bool:
+        """Whether there is a citation among the events from this index on."""
+        return any(
+            isinstance(event, Cited) or (isinstance(event, Passage) and event.wording.cited)
+            for event in self.events[since:]
+        )
+
+    def end_paragraph(self, next_kind: Kind | None = None) -> None:
+        if self._captured is not None:
+            self._captured.append(" ")
+            return
+        draft = self._draft
+        if not draft.size:
+            draft.kind = next_kind or draft.kind
+            return
+        self._draft = _Draft(next_kind or ("body" if draft.kind == "item" else draft.kind), draft.doubtful)
+        if draft.size > LONGEST_PARAGRAPH:
+            message = f"skipped a paragraph of more than {LONGEST_PARAGRAPH:,} characters"
+            self.events.append(Problem(draft.start, message))
+        elif draft.builder:
+            self._add_sentences(draft, list(draft.builder.finish()))
+
+    def abandon_paragraph(self, offset: int, why: UnreadableError) -> None:
+        self._draft = _Draft()
+        self.events.append(Problem(offset, f"skipped a paragraph: {why}"))
+
+    @contextmanager
+    def aside(self, kind: Kind, doubtful: bool = False) -> Iterator[None]:
+        """Paragraphs of their own, such as a footnote's, after which the interrupted one goes on."""
+        outer = self._draft, self._captured
+        self._draft, self._captured = _Draft(kind, doubtful), None
+        try:
+            yield
+            self.end_paragraph()
+        finally:
+            self._draft, self._captured = outer
+
+    @contextmanager
+    def capture(self) -> Iterator[list[str]]:
+        """What is written meanwhile goes to the list instead of the paragraph."""
+        outer, self._captured = self._captured, []
+        try:
+            yield self._captured
+        finally:
+            self._captured = outer
+
+    def block(self, length: int, horizon: int | None) -> Block:
+        self.end_paragraph()
+        return Block(length, tuple(sorted(self.events, key=lambda event: event.offset)), horizon, self._asked)
+
+    def _builder(self, text: str, start: int) -> ParagraphBuilder | None:
+        if self._captured is not None:
+            self._captured.append(text)
+            return None
+        draft = self._draft
+        if not draft.size:
+            if not text.strip():
+                return None
+            draft.start = start
+            draft.builder = ParagraphBuilder(draft.kind) if self._prose else None
+        draft.size += len(text)
+        return draft.builder if draft.size <= LONGEST_PARAGRAPH else None
+
+    def _add_sentences(self, draft: _Draft, wordings: list[Wording]) -> None:
+        if draft.doubtful:
+            wordings = [wording for wording in wordings if wording.cited or _FINISHED.search(wording.mapped.text)]
+        if draft.carried and wordings:
+            wordings[0] = replace(wordings[0], citations=(*draft.carried, *wordings[0].citations), cited=True)
+        foreign = is_foreign(" ".join(wording.mapped.text for wording in wordings))
+        for wording in wordings:
+            text, skipped = wording.mapped.text, None
+            if foreign:
+                skipped = NOT_ENGLISH
+            elif _is_too_short(text):
+                skipped = TOO_SHORT
+            elif wording is wordings[0] and len(wordings) > 1 and _is_run_in_heading(wording, draft.heading_end):
+                skipped = HEADING
+            self.events.append(Passage(wording.span.start, wording, self._paragraphs, skipped))
+        self._paragraphs += 1
+
+
+def plain_text(pieces: list[str]) -> str:
+    return " ".join("".join(pieces).replace(NO_BREAK, " ").split())
+
+
+def _is_too_short(text: str) -> bool:
+    words = _TWO_LETTERS.finditer(text)
+    return not (next(words, None) and next(words, None) and next(words, None))
+
+
+def _is_run_in_heading(wording: Wording, bold_end: int) -> bool:
+    mapped = wording.mapped
+    return mapped.starts[-2] < bold_end and mapped.text.count(" ") < _LONGEST_RUN_IN_HEADING
