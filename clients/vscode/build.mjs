@@ -1,6 +1,6 @@
 // node build.mjs extension | tests | vsix [OUTPUT]
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const [target, output = "citelsp.vsix"] = process.argv.slice(2);
@@ -17,14 +17,25 @@ function buildServerWheel() {
   );
 }
 
+/** Ours, and those of the packages in the bundle, which ask to go with their code. */
+function writeLicences(bundledFiles) {
+  const packages = new Set(bundledFiles.flatMap((file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
+  const theirs = [...packages].map((folder) => {
+    const licence = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/${licence}`, "utf8")}`;
+  });
+  writeFileSync("dist/LICENSE.txt", [readFileSync("../../LICENSE", "utf8"), ...theirs].join("\n\n----\n\n"));
+}
+
 if (target === "tests") {
   await build({ ...common, entryPoints: ["test/*.test.ts"], outdir: "dist/test", packages: "external" });
 } else {
-  await build({ ...common, entryPoints: ["src/extension.ts"], outdir: "dist", external: ["vscode"] });
+  const entryPoints = ["src/extension.ts"];
+  const { metafile } = await build({ ...common, entryPoints, outdir: "dist", external: ["vscode"], metafile: true });
+  writeLicences(Object.keys(metafile.inputs));
 }
 if (target === "vsix") {
   buildServerWheel();
-  copyFileSync("../../LICENSE", "dist/LICENSE.txt");
   const { createVSIX } = await import("@vscode/vsce");
   await createVSIX({ packagePath: output, dependencies: false, allowMissingRepository: true, skipLicense: true });
 }

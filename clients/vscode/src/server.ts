@@ -4,7 +4,7 @@ import { State } from "vscode-languageclient/node";
 import { Client } from "./client";
 import { askToInstall, watchInstallation } from "./install/dialogue";
 import { Environment } from "./install/environment";
-import { messageOf, showFailure } from "./messages";
+import { asText, messageOf, showFailure } from "./messages";
 import { findProgram, thisComputer } from "./programs";
 import { ownSetting } from "./settings";
 import type { Status, StatusBar } from "./status";
@@ -40,11 +40,16 @@ export class Server {
   }
 
   async install(): Promise<void> {
+    const theirs = ownSetting("server.path") || findProgram(thisComputer, "citelsp");
+    if (theirs) {
+      void vscode.window.showInformationMessage(asText(`There is nothing to install: citelsp uses ${theirs}.`));
+      return this.running ? undefined : this.restart();
+    }
     const wasAbsent = this.environment.state() === "absent";
     // Outside the queue, since the question may never be answered.
     const consent = await askToInstall();
-    await this.context.globalState.update("installDeclined", !consent);
-    if (!consent) return;
+    await this.context.globalState.update("installDeclined", consent === "declined");
+    if (!consent || consent === "declined") return;
     await this.enqueue(async () => {
       await this.stop();
       this.statusBar.show({ state: "installing" });
@@ -110,7 +115,7 @@ export class Server {
     client.onDidChangeState(({ newState }) => this.follow(client, newState));
     await client.start().catch((error) => {
       this.log.error(messageOf(error));
-      throw new Error(`citelsp could not start ${program}. The log has what it printed.`);
+      throw new Error("citelsp could not start its checker. The log has what it printed.");
     });
   }
 

@@ -12,7 +12,7 @@ export interface Consent {
 }
 
 /** Says what would be downloaded, and asks. It never settles if the user leaves the question unanswered. */
-export async function askToInstall(): Promise<Consent | undefined> {
+export async function askToInstall(): Promise<Consent | "declined" | undefined> {
   const python = await findPython(thisComputer, ownSetting("install.python"));
   if ("advice" in python) {
     const answer = await vscode.window.showWarningMessage(asText(python.advice), "Get Python", "Choose a Python");
@@ -28,7 +28,7 @@ export async function askToInstall(): Promise<Consent | undefined> {
     ...choices,
     { title: "Not Now" },
   );
-  return answer?.torch && { python, torch: answer.torch };
+  return answer && (answer.torch ? { python, torch: answer.torch } : "declined");
 }
 
 /** Shows the progress of an installation, and its failure. Tells whether it was completed. */
