@@ -85,6 +85,8 @@ class Files:
         buffer = self.buffers.get(path)
         if language := (buffer and buffer.language) or LANGUAGES.get(path.suffix.lower()):
             return language
+        if path.suffix in FRAGMENT_SUFFIXES - {".txt"}:
+            return "latex"
         text = self.read(path)
         return "latex" if any(sign in text for sign in ("\\documentclass", "\\section", "\\cite")) else "markdown"
 
@@ -92,6 +94,11 @@ class Files:
 def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:
     """Links stay as they are, since the editor knows a file by the path that it opened."""
     return Path(os.path.abspath(path if base is None else base / path))  # noqa: PTH100
+
+
+def users_path(written: str, base: Path) -> Path:
+    """A path from a setting or front matter, which may begin with ~."""
+    return absolute(os.path.expanduser(written), base)  # noqa: PTH111  (pathlib's raises on an unknown user)
 
 
 def check_size(path: Path, size: int, limit: int) -> None:

@@ -1,7 +1,6 @@
 """The settings, and the checking of them wherever they come from."""
 
 import difflib
-import os
 import re
 import tomllib
 from collections.abc import Callable, Mapping
@@ -9,18 +8,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from citelsp.project.files import users_path
 from citelsp.project.style import read_style
 
 SETTINGS_FILE = "citelsp.toml"
 FORMAT_VERSION = 1
 METHODS = ("default", "gm-s2orc", "gm-s2orc-h", "gm-arxiv", "gm-arxiv-h", "ner-s2orc", "ner-s2orc-h")
+# Case counts, so that a chapter called history.md or security.md is checked.
 NOT_MANUSCRIPTS = (
-    *("README*", "CHANGELOG*", "CONTRIBUTING*", "CODE_OF_CONDUCT*", "CODE-OF-CONDUCT*", "LICENSE*", "LICENCE*"),
-    *("*_TEMPLATE.md", "CHANGES.md", "NEWS.md", "TODO.md", "AUTHORS.md", "CONTRIBUTORS.md", "MAINTAINERS.md"),
-    *("COPYING.md", "NOTICE.md", "INSTALL.md", "USAGE.md", "SETUP.md", "SECURITY.md", "RELEASE*NOTES.md"),
-    *("CITATION.md", "AGENTS.md", "CLAUDE.md", "cran-comments.md", ".github/*", "node_modules/*"),
+    *("README*", "[Rr]ead[Mm]e*", "CHANGELOG*", "[Cc]hange[Ll]og*", "CONTRIBUTING*", "[Cc]ontributing.md"),
+    *("LICEN[CS]E*", "[Ll]icen[cs]e.md", "CODE?OF?CONDUCT*", "code?of?conduct.md", "RELEASE*", "*_TEMPLATE.md"),
+    *("CHANGES.md", "HISTORY.md", "NEWS.md", "TODO.md", "ROADMAP.md", "AUTHORS.md", "CONTRIBUTORS.md", "CITATION.md"),
+    *("MAINTAINERS.md", "GOVERNANCE.md", "COPYING.md", "NOTICE.md", "INSTALL.md", "USAGE.md", "SETUP.md"),
+    *("SECURITY.md", "SUPPORT.md", "AGENTS.md", "CLAUDE.md", "cran-comments.md", ".github/", "node_modules/"),
 )
-# What a stranger's citelsp.toml may not choose: a model to fetch and load, or files to read outside the project.
+# What a stranger's citelsp.toml may not choose: a model to load, or files to read outside the project.
 _NEED_TRUST = ("model", "method", "libraries")
 
 
@@ -94,7 +96,7 @@ _RULES = {
     "wGen": _whole("w_gen", 1, 50_000),
     "heuristics": _switch("heuristics"),
     "heuristicDepartures": _switch("heuristic_departures"),
-    "model": _Rule("model", "a path or a model's name", _is_text),
+    "model": _Rule("model", "the path of a trained file", _is_text),
     "device": _Rule(
         "device",
         "auto, cpu, cuda, cuda:N or mps",
@@ -146,9 +148,8 @@ def read_settings_file(text: str, path: Path, *, trusted: bool) -> Layer:
         return Layer(problems=(f"{problem}; correct it or upgrade citelsp",))
     layer = read_layer(given, str(path))
     values = {field: value for field, value in layer.values if trusted or field not in _NEED_TRUST}
-    # A model is a name on the hub unless it is found beside the file, whatever the working folder is.
-    if "model" in values and os.path.lexists(beside := path.parent / os.path.expanduser(values["model"])):  # noqa: PTH111
-        values["model"] = str(beside)
+    if "model" in values:
+        values["model"] = str(users_path(values["model"], path.parent))
     return Layer(tuple(values.items()), layer.problems)
 
 

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from citelsp.prose.sentence import Citation, Sentence, Span
 
+NEEDED = "Citation needed."
+
 
 class Place(NamedTuple):
     word: int  # the index in `sentence.text.split()` of the word that the citation follows
@@ -19,12 +21,12 @@ class Finding:
     code: Literal["citation-needed", "citation-unfinished"]
     path: Path
     sentence: Sentence
-    index: int  # of the sentence in `Draft.sentences`
+    index: int  # of the sentence in `Draft.sentences`; -1 for an unfinished citation that is in none
     place: Place
     confidence: float
     message: str
     also: tuple[Place, ...] = ()  # further places in the same sentence
-    citation: Citation | None = None  # the unfinished one
+    citation: Citation | None = None  # the unfinished one, with offsets into the file
 
 
 class Edit(NamedTuple):

@@ -1,0 +1,121 @@
+"""Which bibliography files belong to a manuscript."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from citelsp.errors import CitelspError
+from citelsp.project.discovery import SEARCH_LIMIT, files_in, files_under
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT, BIBLIOGRAPHY_SUFFIXES, absolute, users_path
+from citelsp.project.includes import Link, Tree, spellings
+from citelsp.project.notice import Notice
+from citelsp.project.project import Project
+from citelsp.project.roots import configuration_of
+from citelsp.project.survey import Survey
+
+_MOST_UNNAMED = 50
+_NAMED_LIKE_REFERENCES = re.compile(r"ref|bib|cit|librar|literat|source|zotero|csl", re.IGNORECASE)
+_LOOKS_LIKE_CSL = re.compile(r"""\b(?:issued|container-title|author)["']?\s*:""")
+_HAS_ID = re.compile(r"""(?:\b|_)id["']?\s*:""")
+
+
+class Sources(NamedTuple):
+    paths: tuple[Path, ...]
+    compiled: Path | None  # a .bbl, where that is all there is, as in an arXiv source
+    faults: dict[Link, str]  # numbered as `Outline.bibliographies`
+    notices: list[Notice]
+
+
+def find_sources(survey: Survey, project: Project, tree: Tree) -> Sources:
+    """Those that the manuscript or its configuration names; else those lying in the project."""
+    root = next(iter(tree.parents))
+    outlines = {path: survey.outline(path, tree.definitions) for path in (*tree.parents, *tree.packages)}
+    named: list[Path] = []
+    faults, notices = {}, []
+    for path, found in outlines.items():
+        bases = [root.parent, path.parent] if survey.files.language(root) == "latex" else [path.parent, root.parent]
+        for number, bibliography in enumerate(found.bibliographies):
+            paths = _locate(survey, project, bibliography.path, [*bases, *tree.search_folders], root)
+            named += paths
+            if not paths and not re.search(r"[\\#]|^(IEEE|ACM)?(abrv|full)$", bibliography.path):
+                faults[Link(path, number)] = f"The bibliography {bibliography.path} was not found."
+    if survey.files.language(root) == "markdown":
+        configuration = configuration_of(survey, project, root)
+        notices += configuration.notices
+        for path, name in configuration.bibliographies:
+            paths = _locate(survey, project, name, [path.parent], root)
+            named += paths
+            if not paths:
+                notices.append(Notice(root, 0, f"The bibliography {name}, named in {path.name}, was not found."))
+    if not named and not any(
+        found.bibliography_items or "references" in found.front_matter for found in outlines.values()
+    ):
+        named = _lying_about(survey, project, root)
+    compiled = root.with_suffix(".bbl")
+    only_compiled = not named and compiled not in tree.parents and survey.store.is_file(compiled)
+    return Sources(_each_once(survey, named), compiled if only_compiled else None, faults, notices)
+
+
+def is_bibliography(survey: Survey, path: Path) -> bool:
+    return survey.files.is_file(path) and survey.store.real(path).suffix.lower() in BIBLIOGRAPHY_SUFFIXES
+
+
+def _locate(survey: Survey, project: Project, written: str, bases: Sequence[Path], root: Path) -> list[Path]:
+    names = [name + suffix for name in spellings(written, root) for suffix in ("", ".bib")]
+    for name in names:
+        for base in (*bases, project.folder):
+            for path in (users_path(name, base), absolute(name.lstrip("/"), project.folder)):
+                if is_bibliography(survey, path):
+                    return [path]
+                if "*" in path.name:  # biblatex's glob option
+                    matching = (other for other in files_in(survey.store, path.parent) if other.match(path.name))
+                    if found := [other for other in matching if is_bibliography(survey, other)]:
+                        return found
+    # BIBINPUTS in a Makefile or latexmkrc lets a bare name stand for a file elsewhere in the project.
+    wanted = {Path(name).name.lower() for name in names}
+    elsewhere = (path for path in _nearest_first(survey, project, root) if path.name.lower() in wanted)
+    return [path for path in elsewhere if is_bibliography(survey, path)][:1]
+
+
+def _nearest_first(survey: Survey, project: Project, root: Path) -> Iterator[Path]:
+    for folder in project.folders_above(root):
+        yield from files_in(survey.store, folder)
+    for folder in dict.fromkeys([root.parent, project.folder]):
+        yield from files_under(survey.store, folder, SEARCH_LIMIT)
+
+
+def _lying_about(survey: Survey, project: Project, root: Path) -> list[Path]:
+    found: list[Path] = []
+    reads_csl = survey.files.language(root) == "markdown"
+    for path in dict.fromkeys(_nearest_first(survey, project, root)):
+        if path.suffix.lower() not in BIBLIOGRAPHY_SUFFIXES or not is_bibliography(survey, path):
+            continue
+        if path.suffix.lower() in (".bib", ".bibtex"):
+            if not path.name.endswith("-blx.bib"):  # biblatex's control file
+                found.append(path)
+        elif reads_csl and _is_csl(survey, path, root):
+            found.append(path)
+        if len(found) == _MOST_UNNAMED:
+            break
+    return found
+
+
+def _is_csl(survey: Survey, path: Path, root: Path) -> bool:
+    """Most JSON and YAML in a project is data, which must not be read just to see."""
+    if not _NAMED_LIKE_REFERENCES.search(
+        f"{path.parent.name}/{path.stem}" if path.parent != root.parent else path.stem
+    ):
+        return False
+    try:
+        opening = survey.files.read(path, BIBLIOGRAPHY_LIMIT)[:20_000]
+    except CitelspError:
+        return False
+    return bool(_HAS_ID.search(opening) and (_LOOKS_LIKE_CSL.search(opening) or "title" in opening))
+
+
+def _each_once(survey: Survey, paths: Iterable[Path]) -> tuple[Path, ...]:
+    by_target: dict[Path, Path] = {}
+    for path in paths:
+        by_target.setdefault(survey.store.real(path), path)
+    return tuple(by_target.values())

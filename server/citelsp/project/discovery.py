@@ -1,0 +1,38 @@
+"""The files that lie in a folder, apart from what tools have put there."""
+
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+from citelsp.project.files import LANGUAGES, Store
+
+# A project may be a whole home folder, so a search that nobody asked for gives up after this many folders.
+SEARCH_LIMIT = 1000
+_GENERATED_FOLDERS = frozenset(
+    {"node_modules", "site-packages", "venv", "renv", "__pycache__", "__MACOSX", "site_libs"}
+    | {"_build", "_book", "_site", "_freeze", "_manuscript", "_extensions"}
+)
+_KNITTED = frozenset({".qmd", ".rmd", ".rnw", ".rtex"})
+
+
+def files_under(store: Store, top: Path, most_folders: int | None = None) -> Iterator[Path]:
+    """The nearest first."""
+    waiting, visited = deque([top]), 0
+    while waiting and visited != most_folders:
+        folder = waiting.popleft()
+        visited += 1
+        yield from files_in(store, folder)
+        names = store.listing(folder).folders
+        waiting.extend(folder / name for name in names if not name.startswith(".") and name not in _GENERATED_FOLDERS)
+
+
+def files_in(store: Store, folder: Path) -> list[Path]:
+    """Without hidden files, and without the paper.md or paper.tex that is rendered from a paper.qmd beside it."""
+    paths = [folder / name for name in store.listing(folder).files if not name.startswith(".")]
+    knitted = {path.stem for path in paths if path.suffix.lower() in _KNITTED}
+    return [path for path in paths if path.suffix not in (".md", ".tex") or path.name.split(".")[0] not in knitted]
+
+
+def is_manuscript(store: Store, path: Path) -> bool:
+    """By its name, and by the name of what it links to, so that a link cannot pass off a private file as a chapter."""
+    return path.suffix.lower() in LANGUAGES and store.real(path).suffix.lower() in LANGUAGES

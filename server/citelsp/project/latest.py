@@ -1,0 +1,27 @@
+"""A cache that keeps one result for each file, so that a day of typing does not fill it with old versions."""
+
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Generic, TypeVar
+
+Result = TypeVar("Result")
+
+_MOST_SLOTS = 1024
+
+
+class Latest(Generic[Result]):
+    def __init__(self) -> None:
+        self._slots: dict[Hashable, tuple[object, Result]] = {}
+        self._lock = Lock()
+
+    def get(self, slot: Hashable, inputs: object, compute: Callable[[], Result]) -> Result:
+        known = self._slots.get(slot)
+        if known is not None and known[0] == inputs:
+            return known[1]
+        result = compute()
+        with self._lock:
+            self._slots.pop(slot, None)
+            self._slots[slot] = inputs, result
+            if len(self._slots) > _MOST_SLOTS:
+                del self._slots[next(iter(self._slots))]
+        return result

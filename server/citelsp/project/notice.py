@@ -1,0 +1,10 @@
+"""A warning about a place in a file."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Notice(NamedTuple):
+    path: Path
+    offset: int
+    message: str

@@ -1,0 +1,60 @@
+"""A file's project: the folder that holds its settings and dismissals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from citelsp.errors import CitelspError
+from citelsp.project.files import MEGABYTE, Store
+from citelsp.project.settings import SETTINGS_FILE, Layer, Settings, read_settings_file
+
+_MARKERS = (SETTINGS_FILE, "_quarto.yml", "_quarto.yaml", "myst.yml", ".git")
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    folder: Path
+    settings: Settings
+    problems: tuple[str, ...]  # one for each setting that is wrong; the others apply
+    store: Store
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else path.name
+
+    def ignores(self, path: Path) -> bool:
+        """It is plainly not a manuscript. A pattern may name the file or a folder above it, at any depth."""
+        relative = f"/{self.relative(path)}"
+        for pattern in self.settings.ignore_files:
+            name = pattern.removeprefix("./").removeprefix("**/").strip("/")
+            if "/" in name:
+                matches = fnmatchcase(f"{relative}/", f"*/{name}/*")
+            else:
+                matches = any(fnmatchcase(part, name) for part in relative.split("/")[1:])
+            if matches:
+                return True
+        return False
+
+    def folders_above(self, path: Path) -> list[Path]:
+        """From the file's own folder up to the project's."""
+        return [folder for folder in path.parents if folder.is_relative_to(self.folder)] or [path.parent]
+
+
+def project_folder(store: Store, folder: Path, working_folders: Sequence[Path]) -> Path:
+    for above in (folder, *folder.parents):
+        if above == store.top or any(store.is_file(above / name) or store.is_folder(above / name) for name in _MARKERS):
+            return above
+    holding = [working for working in working_folders if folder.is_relative_to(working)]
+    return max(holding, key=lambda working: len(working.parts), default=folder)
+
+
+def open_project(store: Store, folder: Path, overrides: Layer, *, trusted: bool) -> Project:
+    """Settings are read as saved: a half-typed citelsp.toml should not raise an error at each keystroke."""
+    path = folder / SETTINGS_FILE
+    layer = Layer()
+    if store.is_file(path):
+        try:
+            layer = read_settings_file(store.read(path, MEGABYTE), path, trusted=trusted and store.top is None)
+        except CitelspError as error:
+            layer = Layer(problems=(str(error),))
+    return Project(folder, overrides.over(layer.over(Settings())), layer.problems + overrides.problems, store)

@@ -1,0 +1,83 @@
+"""From the paths that a user names to the files that they stand for."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from citelsp.errors import CitelspError
+from citelsp.project.discovery import files_under, is_manuscript
+from citelsp.project.files import Files, absolute
+from citelsp.project.notice import Notice
+from citelsp.project.workspace import Workspace
+
+
+class Selection(NamedTuple):
+    workspace: Workspace  # the one to review these files in
+    paths: tuple[Path, ...]  # each can be read, and comes once
+    notices: tuple[Notice, ...]  # the same as their drafts give about includes and bibliographies
+    errors: tuple[str, ...]  # for what could not be read
+
+
+def select(workspace: Workspace, paths: Iterable[str | os.PathLike[str]]) -> list[Selection]:
+    """A file stands for itself and all that it includes; a folder or zip file for every manuscript in it."""
+    named = list(dict.fromkeys(map(absolute, paths)))
+    archives = [path for path in named if path.suffix.lower() == ".zip" and workspace.files.store.is_file(path)]
+    on_disk = [path for path in named if path not in archives]
+    selections = [_select(workspace, on_disk)] if on_disk else []
+    return selections + [_select_archive(workspace, path) for path in archives]
+
+
+def manuscripts_under(workspace: Workspace, folder: Path) -> list[Path]:
+    store = workspace.files.store
+    found = (path for path in files_under(store, folder) if is_manuscript(store, path))
+    return sorted(path for path in found if not workspace.project(path).ignores(path))
+
+
+def _select_archive(workspace: Workspace, path: Path) -> Selection:
+    from citelsp.project.archive import Archive  # zipfile is slow to import
+
+    try:
+        files = Files(Archive(path))
+    except CitelspError as error:
+        return Selection(workspace, (), (), (str(error),))
+    return _select(Workspace(files, (), workspace.overrides), [path])
+
+
+def _select(workspace: Workspace, named: list[Path]) -> Selection:
+    store = workspace.files.store
+    reached: dict[Path, tuple[Path, Path]] = {}  # by where links lead: the file, and the one it was reached through
+    errors: list[str] = []
+    for path in named:
+        if store.is_folder(path):
+            entries = manuscripts_under(workspace, path)
+            if not entries:
+                errors.append(f"{path}: holds no LaTeX or Markdown manuscript")
+        else:
+            entries = [path]
+        for entry in entries:
+            try:
+                below = workspace.manuscript(entry).below(entry)
+            except CitelspError as error:
+                errors.append(str(error))
+                continue
+            # In a folder, each manuscript comes in its own turn; only parts with another suffix come through it.
+            if entry != path:
+                below = [
+                    entry,
+                    *(part for part in below if part.is_relative_to(path) and not is_manuscript(store, part)),
+                ]
+            for part in below:
+                reached.setdefault(store.real(part), (part, entry))
+    workspace = replace(workspace, entries={part: entry for part, entry in reached.values() if part != entry})
+    readable, notices = [], []
+    for part, _ in reached.values():
+        try:
+            workspace.files.read(part)
+        except CitelspError as error:
+            errors.append(str(error))
+        else:
+            readable.append(part)
+            notices += workspace.manuscript(part).notices_in(part)
+    return Selection(workspace, tuple(readable), tuple(notices), tuple(dict.fromkeys(errors)))
