@@ -1,11 +1,14 @@
 """Bringing an entry from a library outside the project into the project's own `.bib`."""
 
-from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from citelsp.errors import CitelspError
 from citelsp.project.bibliography.managers import exported_by
+from citelsp.project.bibliography.reading import CSL_SUFFIXES
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT
+from citelsp.project.manuscript import Manuscript
 from citelsp.reference import Reference
 
 _exported_by = lru_cache(maxsize=16)(exported_by)  # completion asks once for each entry of a library
@@ -25,11 +28,13 @@ class Advice(NamedTuple):
     message: str
 
 
-def add_entry(
-    reference: Reference, bibliographies: Sequence[tuple[Path, str]], libraries: Collection[Path] = ()
-) -> Append | Advice:
-    """`bibliographies` are the project's files and their current texts, in the order that the manuscript names them."""
-    bibs = [(path, text) for path, text in bibliographies if path.suffix.lower() in (".bib", ".bibtex", ".biblatex")]
+def add_entry(manuscript: Manuscript, reference: Reference) -> Append | Advice:
+    """The entry goes to the first of the manuscript's `.bib` files that is kept by hand."""
+    paths = [path for path in manuscript.bibliography_paths if path.suffix.lower() not in CSL_SUFFIXES]
+    try:
+        bibs = [(path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)) for path in paths]
+    except CitelspError as error:
+        return Advice(f"{reference.key} cannot be added. {error}")
     if not bibs:
         source = f" from {reference.path.name}" if reference.path else ""
         return Advice(
@@ -37,13 +42,13 @@ def add_entry(
             f"Copy the entry{source} into its bibliography, or add a .bib file to the manuscript."
         )
     for path, text in bibs:
-        if path not in libraries and _exported_by(path, text) is None:
+        if path not in manuscript.library_paths and _exported_by(path, text) is None:
             return Append(path, len(text), _appended(reference.raw, text))
     path, text = bibs[0]
     manager = _exported_by(path, text) or "a reference manager"
     return Advice(
         f"{path.name} is exported by {manager}, and the next export would lose an entry added here. "
-        f"Add {reference.key} in {manager} and export again, or give the manuscript a second .bib that you keep by hand."
+        f"Add {reference.key} in {manager} and export again, or add a second .bib that you keep by hand."
     )
 
 

@@ -1,11 +1,36 @@
-"""Which entry to cite at a place: what quick fixes, hover, completion and `check` all show."""
+"""Which entry to cite at a place: what quick fixes, hover, completion and `check` all show.
 
-from collections.abc import Mapping, Sequence
+Nothing here runs on the way to a diagnostic. numpy is imported, and the index built, at the first question.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Generic, TypeVar
 
+from citelsp.errors import CitelspError
+from citelsp.project.bibliography.reading import libraries, references
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT
+from citelsp.prose.paragraph import lone_sentence
+from citelsp.prose.parsing import latex_to_text
 from citelsp.prose.sentence import Sentence
 from citelsp.reference import Reference
+from citelsp.review.draft import Draft
+
+if TYPE_CHECKING:
+    from citelsp.suggest.entries import Entries
+    from citelsp.suggest.usage import Usage
+
+Value = TypeVar("Value")
+
+_MOST_FIXES = 3
+_TITLE_LENGTH = 50
+_NAME_LENGTH = 30
+_JUST_AFTER = 80  # a citation still being typed may lie this far past the end of its sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +38,7 @@ class Suggestion:
     reference: Reference
     score: float  # the chance that the author would cite it here, from 0 to 1
     fits: bool  # likely enough to be offered as a quick fix
-    reason: str  # plain text
+    reason: str  # plain text; empty far down the list
     external: bool  # it is in a library, and not yet in the project's bibliography
 
     @property
@@ -26,28 +51,142 @@ class Suggestion:
 
     @property
     def label(self) -> str:
-        return self.reference.key
+        """One line of plain text, such as "He et al. 2016, Deep Residual Learning for Image Recognition"."""
+        authors = [_shortened(name, _NAME_LENGTH) for name in self.reference.authors[:3]]
+        who = f"{authors[0]} et al." if len(authors) > 2 or "others" in authors[1:] else " and ".join(authors)
+        source = f"{who} {self.reference.year}".strip() if who else self.key
+        label = f"{source}, {_shortened(self.title, _TITLE_LENGTH)}" if self.title else source
+        return "".join(filter(str.isprintable, label))
 
 
-class Suggester:
-    """Ranks references for one revision of a project. Making one costs nothing; any thread may use it."""
+class _Recent(Generic[Value]):
+    """The last few results, found by equality, which is instant for parts that are the same objects as before."""
 
-    def __init__(
-        self,
-        references: Sequence[Reference],
-        documents: Mapping[Path, Sequence[Sentence]],
-        libraries: Sequence[Reference] = (),
-    ) -> None:
-        self._references = references
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._known: tuple[tuple[object, Value], ...] = ()
+        self._lock = Lock()
 
-    def prepare(self) -> None:
-        """Do the slow work ahead of the first question."""
+    def get(self, inputs: object, compute: Callable[[], Value]) -> Value:
+        if (known := self.find(inputs)) is not None:
+            return known
+        with self._lock:
+            if (value := self.find(inputs)) is None:
+                value = compute()
+                self._known = ((inputs, value), *self._known[: self._size - 1])
+            return value
 
-    def rank(self, path: Path, offset: int, command: str, limit: int | None = 5) -> list[Suggestion]:
-        """The entries for a citation at `offset`, best first."""
-        return [Suggestion(reference, 0.0, False, "", False) for reference in self._references[:limit]]
+    def find(self, inputs: object) -> Value | None:
+        return next((value for known, value in self._known if known == inputs), None)
 
 
-def quick_fixes(ranked: Sequence[Suggestion]) -> list[Suggestion]:
-    """The suggestions worth a quick fix: three at most, and none where nothing fits."""
-    return [suggestion for suggestion in ranked if suggestion.fits][:3]
+_INDEXES: "_Recent[Entries]" = _Recent(3)
+_USAGES: "_Recent[Usage]" = _Recent(3)
+_WARM: dict[Path, list[int]] = {}
+
+
+def suggest(draft: Draft, offset: int, limit: int | None = 5) -> list[Suggestion]:
+    """The entries for a citation at `offset`, best first, without those whose key the manuscript could not hold."""
+    manuscript = draft.manuscript
+    own, outside = references(manuscript), libraries(manuscript).references
+    if not own and not outside:
+        return []
+    from citelsp.suggest.ranker import rank
+    from citelsp.suggest.usage import Question
+    from citelsp.suggest.weights import load_weights
+
+    usage, first = _usage(draft, index_of(own, outside))
+    sentence, index = _sentence_at(draft, offset)
+    position = min(first + index, len(usage.sentences) - 1)
+    ranked = rank(load_weights(), usage, Question(sentence, position, *_place_in(sentence, offset)))
+    holds = draft.style.holds
+    return [
+        Suggestion(candidate.reference, candidate.chance, candidate.fits, candidate.reason, candidate.row >= len(own))
+        for candidate in islice((candidate for candidate in ranked if holds(candidate.reference.key)), limit)
+    ]
+
+
+def quick_fixes(ranked: Iterable[Suggestion]) -> list[Suggestion]:
+    """The suggestions worth a quick fix: three at most, one for each work, and none where nothing fits."""
+    by_work: dict[object, Suggestion] = {}
+    for suggestion in ranked:
+        if suggestion.fits:
+            by_work.setdefault((suggestion.label.lower(), suggestion.title.lower()), suggestion)
+    return list(by_work.values())[:_MOST_FIXES]
+
+
+def warm_up(draft: Draft) -> None:
+    """Do the slow work ahead of the first question."""
+    suggest(draft, 0, limit=1)
+    _WARM[draft.manuscript.root] = _source_files(draft)
+
+
+def is_warm(draft: Draft) -> bool:
+    """Whether `warm_up` has run since the bibliography files last changed. This reads no entries itself."""
+    return _WARM.get(draft.manuscript.root) == _source_files(draft)
+
+
+def index_of(own: tuple[Reference, ...], outside: tuple[Reference, ...] = ()) -> "Entries":
+    """The project's entries come first. A library's are left out where the project has the key or the work."""
+    from citelsp.suggest.entries import Entries, work_of
+    from citelsp.suggest.weights import load_weights
+
+    def build() -> Entries:
+        taken = {name for reference in own if outside for name in (reference.key.lower(), work_of(reference))}
+        new = (entry for entry in outside if entry.key.lower() not in taken and work_of(entry) not in taken)
+        return Entries((*own, *new), load_weights().rarity)
+
+    return _INDEXES.get((own, outside), build)
+
+
+def _source_files(draft: Draft) -> list[int]:
+    manuscript, hashes = draft.manuscript, []
+    for path in (*manuscript.bibliography_paths, *manuscript.library_paths):
+        with suppress(CitelspError):
+            hashes.append(hash(manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)))
+    return hashes
+
+
+def _usage(draft: Draft, entries: "Entries") -> tuple["Usage", int]:
+    """The evidence from all the manuscript's sentences, and the position among them of this file's first."""
+    from citelsp.suggest.usage import Usage
+
+    files = {path: draft.manuscript.sentences(path) for path in draft.manuscript.paths}
+    files[draft.path] = draft.sentences or (lone_sentence(""),)
+    first = sum(len(sentences) for sentences in list(files.values())[: list(files).index(draft.path)])
+    return _USAGES.get((entries, files), lambda: Usage(entries, list(files.values()))), first
+
+
+def _sentence_at(draft: Draft, offset: int) -> tuple[Sentence, int]:
+    """The sentence that a citation at `offset` speaks for, and its index. In a table or heading, the line stands in."""
+    begun = _begun_before(draft.sentences, offset)
+    # A footnote starts within its sentence, so the last one to start is the innermost.
+    for index in reversed(begun):
+        if offset <= draft.sentences[index].end:
+            return draft.sentences[index], index
+    index = max(begun, key=lambda index: draft.sentences[index].end, default=0)
+    if begun and offset - (end := draft.sentences[index].end) < _JUST_AFTER and "\n" not in draft.source[end:offset]:
+        return draft.sentences[index], index
+    line = draft.source[max(0, offset - 300) : offset].rpartition("\n")[2]
+    # Without the citation itself.
+    words = latex_to_text(line.rpartition("\\")[0]) if draft.language == "latex" else line.rpartition("@")[0] or line
+    return lone_sentence(words), index
+
+
+def _begun_before(sentences: Sequence[Sentence], offset: int) -> range:
+    end = bisect_right(sentences, offset, key=lambda sentence: sentence.start)
+    return range(max(0, end - 50), end)
+
+
+def _place_in(sentence: Sentence, offset: int) -> tuple[int, tuple[str, ...]]:
+    """The word that a citation at `offset` follows, and the keys that it has already."""
+    offset -= sentence.base
+    for citation in sentence.citations:
+        if citation.start < offset < citation.end:
+            return citation.word, citation.keys
+    mapped = sentence.wording.mapped
+    return mapped.text.count(" ", 0, max(0, bisect_right(mapped.starts, offset - 1) - 1)), ()
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0].rstrip(" ,:;.") + "…"

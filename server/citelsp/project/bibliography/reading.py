@@ -1,14 +1,71 @@
 """The files of a bibliography, in any mix of formats, become one list of references."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from citelsp.errors import CitelspError
 from citelsp.project.bibliography import bibtex, csl
 from citelsp.project.bibliography.contents import Bibliography, Problem
+from citelsp.project.bibliography.items import from_item
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT
+from citelsp.project.latest import Latest
+from citelsp.project.manuscript import Manuscript
 from citelsp.reference import Reference
 
 CSL_SUFFIXES = (".json", ".yaml", ".yml")
+
+_MERGED: Latest[Bibliography] = Latest()
+
+
+def references(manuscript: Manuscript) -> tuple[Reference, ...]:
+    """The same object for as long as the bibliography is unchanged."""
+    return bibliography(manuscript).references
+
+
+def bibliography(manuscript: Manuscript) -> Bibliography:
+    r"""The manuscript's own entries: from its files, its \bibitem commands and its front matter."""
+    from_files = _read_files(manuscript, manuscript.bibliography_paths)
+    items = [(item.key, item.text, path) for path, item in manuscript.bibitems]
+    aliases = [alias for path in manuscript.paths for alias in manuscript.outline(path).aliases.items()]
+
+    def merge() -> Bibliography:
+        found = [*from_files.references, *(from_item(*item) for item in items)]
+        found += [
+            reference for path, inline in manuscript.inline_references for reference in csl.from_items(inline, path)
+        ]
+        return Bibliography(without_repeats(_under_aliases(found, aliases)), from_files.problems)
+
+    return _MERGED.get(manuscript.root, (from_files, items, aliases, manuscript.inline_references), merge)
+
+
+def libraries(manuscript: Manuscript) -> Bibliography:
+    """The entries of the libraries outside the project."""
+    return _read_files(manuscript, manuscript.library_paths)
+
+
+def _read_files(manuscript: Manuscript, paths: Iterable[Path]) -> Bibliography:
+    files, problems = [], []
+    for path in paths:
+        try:
+            files.append((path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)))
+        except CitelspError as error:
+            problems.append(Problem(path, 1, str(error).removeprefix(f"{path}: ")))
+    found = read_bibliography(tuple(files))
+    return Bibliography(found.references, (*problems, *found.problems)) if problems else found
+
+
+def _under_aliases(found: list[Reference], aliases: list[tuple[str, str]]) -> list[Reference]:
+    """An entry takes the name by which a Manubot manuscript cites it. DOIs ignore case."""
+    names: dict[str, list[str]] = {}
+    for alias, target in aliases:
+        names.setdefault(target.lower(), []).append(alias)
+    return [
+        copy
+        for reference in found
+        for copy in (*(replace(reference, key=alias) for alias in names.get(reference.key.lower(), ())), reference)
+    ]
 
 
 @lru_cache(maxsize=8)
@@ -18,18 +75,18 @@ def read_bibliography(files: tuple[tuple[Path, str], ...]) -> Bibliography:
     They are read together because one `.bib` may use the strings and cross-references of another.
     """
     from_bibtex = bibtex.read([(path, text) for path, text in files if path.suffix.lower() not in CSL_SUFFIXES])
-    references: list[Reference] = []
+    found: list[Reference] = []
     problems: list[Problem] = []
     for path, text in files:
         part = csl.read(path, text) if path.suffix.lower() in CSL_SUFFIXES else from_bibtex[path]
-        references += part.references
+        found += part.references
         problems += part.problems
-    return Bibliography(without_repeats(references), tuple(problems))
+    return Bibliography(without_repeats(found), tuple(problems))
 
 
-def without_repeats(references: Iterable[Reference]) -> tuple[Reference, ...]:
+def without_repeats(found: Iterable[Reference]) -> tuple[Reference, ...]:
     """The first entry of each key, as in BibTeX. Keys that differ in case are different entries, as in biber."""
     by_key: dict[str, Reference] = {}
-    for reference in references:
+    for reference in found:
         by_key.setdefault(reference.key, reference)
     return tuple(by_key.values())

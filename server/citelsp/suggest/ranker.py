@@ -1,0 +1,43 @@
+"""A place in a manuscript becomes its bibliography in order."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from citelsp.reference import Reference
+from citelsp.suggest.evidence import COLUMNS, gather
+from citelsp.suggest.reasons import circumstances, textual_reasons
+from citelsp.suggest.usage import Question, Usage
+from citelsp.suggest.weights import Weights
+
+# The least chances at which the best entry, and then those after it, are worth a quick fix.
+# `python -m training.ranking.train` prints what each choice of the first costs on the development split.
+BEST_FITS = 0.2
+NEXT_FITS = 0.08
+_EXPLAINED = 10
+_MOST_REASONS = 3
+
+
+class Candidate(NamedTuple):
+    row: int
+    reference: Reference
+    chance: float
+    fits: bool
+    reason: str  # given for the first few only
+
+
+def rank(weights: Weights, usage: Usage, question: Question, without: Collection[str] = ()) -> Iterator[Candidate]:
+    """Every entry, best first. `without` names kinds of evidence to ignore, to measure what they are worth."""
+    evidence = gather(usage, question)
+    evidence[[kind in without for kind, _ in COLUMNS]] = 0
+    chances = weights.chances(evidence, usage.candidates(question))
+    order = np.argsort(-chances, kind="stable")
+    for place, (row, chance) in enumerate(zip(order.tolist(), chances[order].tolist(), strict=True)):
+        fits, reason = False, ""
+        if place < _EXPLAINED:
+            reasons = textual_reasons(usage, question, row, evidence[:, row])
+            # However few the alternatives, an entry that has nothing to do with the sentence is not offered.
+            fits = bool(reasons) and chance >= NEXT_FITS and float(chances[order[0]]) >= BEST_FITS
+            reason = "; ".join([*reasons, *circumstances(usage, row, evidence[:, row])][:_MOST_REASONS])
+        yield Candidate(row, usage.entries.references[row], chance, fits, reason)

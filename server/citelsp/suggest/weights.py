@@ -1,0 +1,57 @@
+"""The learned part of the ranker: a small network over the evidence, and how rare each word is in papers."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from citelsp.errors import CitelspError
+from citelsp.suggest.evidence import COLUMNS
+from citelsp.suggest.term_index import Table
+from citelsp.suggest.terms import Floats
+
+SHIPPED = Path(__file__).with_name("ranker.safetensors")
+_FORMAT = {"version": 1, "columns": [": ".join(column) for column in COLUMNS]}
+_LAYERS = ("hidden", "bias", "output", "direct")
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    rarity: Table
+    hidden: Floats
+    bias: Floats
+    output: Floats
+    direct: Floats
+
+    def logits(self, evidence: Floats) -> Floats:
+        """One for each entry, against 0 for "none of them"."""
+        return self.output @ np.maximum(self.hidden @ evidence + self.bias[:, None], 0) + self.direct @ evidence
+
+    def chances(self, evidence: Floats, allowed: NDArray[np.bool_]) -> Floats:
+        """What they leave of 1 is the chance that the right work is not in the bibliography."""
+        logits = np.where(allowed, self.logits(evidence), -np.inf)
+        top = max(float(logits.max()), 0.0)
+        odds = np.exp(logits - top)
+        return np.asarray(odds / (odds.sum() + np.exp(-top)), np.float32)
+
+    def save(self, path: Path) -> None:
+        tensors = {name: np.ascontiguousarray(getattr(self, name), np.float32) for name in _LAYERS}
+        tensors |= {"terms": self.rarity.ids.astype(np.uint32), "rarity": self.rarity.values.astype(np.float16)}
+        save_file(tensors, path, {"format": json.dumps(_FORMAT)})
+
+
+@cache
+def load_weights(path: Path = SHIPPED) -> Weights:
+    try:
+        with safe_open(path, "numpy") as file:
+            if json.loads(file.metadata()["format"]) != _FORMAT:
+                raise CitelspError(f"{path} was made for another version of the ranker; reinstall citelsp.")
+            rarity = Table(file.get_tensor("terms").astype(np.int64), file.get_tensor("rarity").astype(np.float32), 1.0)
+            return Weights(rarity, *(file.get_tensor(name) for name in _LAYERS))
+    except (OSError, SafetensorError) as error:
+        raise CitelspError(f"The ranker's weights cannot be read ({error}); reinstall citelsp.") from None
