@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+# The one token that gm-s2orc is taught to start a citation with.
+PLACEHOLDER = " ["
 STOPS = ".,;:!?"
 CLOSERS = ")]}\"'\u201d\u2019"
 
@@ -27,3 +29,8 @@ def split_pieces(words: Sequence[str]) -> list[Piece]:
         pieces.append(Piece(f" {core}" if index else core, index, True))
         pieces.extend(Piece(mark, index, mark in CLOSERS) for mark in word[len(core) :])
     return pieces
+
+
+def encodable(text: str) -> str:
+    """An editor can send half of a surrogate pair, which a tokenizer refuses."""
+    return text.encode(errors="replace").decode()
