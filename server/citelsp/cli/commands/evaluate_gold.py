@@ -1,0 +1,94 @@
+"""`citelsp eval --gold`: the paper's metrics on lone sentences. No citelsp.toml has a say, so figures compare."""
+
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from citelsp.cache_folder import cache_folder
+from citelsp.cli import console
+from citelsp.cli.flags import overrides
+from citelsp.cli.models import open_predictor, read_ahead
+from citelsp.cli.output_file import output_path
+from citelsp.cli.progress import ProgressLine
+from citelsp.cli.status import Status
+from citelsp.errors import CitelspError
+from citelsp.project.settings import Settings
+from citelsp.prose.paragraph import lone_sentence
+from citelsp.review.judging import model_choice
+from citelsp.scoring.download import download_gold
+from citelsp.scoring.gold import GoldSentence, read_gold
+from citelsp.scoring.metrics import Estimate, Scores, score, trivial_answers
+
+_BASELINE = "every sentence's end"
+
+
+def evaluate_gold(arguments: Namespace) -> int:
+    settings = overrides(arguments).over(Settings())
+    output = output_path(arguments.predictions, "--predictions") if arguments.predictions else None
+    path = download_gold(cache_folder()) if arguments.gold is None else Path(arguments.gold)
+    gold = read_gold(path)
+    if output and output.exists() and output.samefile(path):
+        raise CitelspError(f"{output}: is the gold file, and would be overwritten; give --predictions another name")
+
+    with ProgressLine() as progress:
+        predictor = open_predictor(model_choice(settings), progress, cache=not arguments.no_cache)
+        read_ahead(predictor, (sentence.text for sentence in gold), progress)
+        predictions = []
+        for number, sentence in enumerate(gold):
+            progress("Judging", number / len(gold))
+            predictions += predictor.predict([lone_sentence(sentence.text)], [0])
+    as_in_check = arguments.threshold is not None or arguments.sensitivity is not None
+    cites = [
+        predictor.flags(prediction, settings.threshold, settings.sensitivity) if as_in_check else prediction.cite
+        for prediction in predictions
+    ]
+    if predictor.notice:
+        console.warning(predictor.notice)
+    if output:
+        rows = (
+            {"cite": cite, "word": prediction.word, "confidence": prediction.confidence}
+            for cite, prediction in zip(cites, predictions, strict=True)
+        )
+        output.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8", newline="\n")
+
+    answers = [prediction.word if cite else None for cite, prediction in zip(cites, predictions, strict=True)]
+    scores, baseline = (score(gold, given, seed=arguments.seed) for given in (answers, trivial_answers(gold)))
+    method = settings.method + "-h" * (settings.heuristics and not settings.method.endswith("-h"))
+    if arguments.format == "json":
+        counts = {"sentences": len(gold), "marked": _marked(gold), "flagged": sum(cites)}
+        figures = {"scores": _fields(scores), "baseline": _fields(baseline)}
+        print(console.json_text({"method": method, **counts, **figures, "notice": predictor.notice}))
+    else:
+        print(f"{console.counted(len(gold), 'sentence')}: {_marked(gold):,} marked, {sum(cites):,} flagged.")
+        if _marked(gold):
+            _print_table({method: scores, _BASELINE: baseline})
+        else:
+            print("Without a marked sentence there is no precision or recall to give.")
+        if predictor.notice:
+            print(console.printable(predictor.notice))
+    return Status.DONE
+
+
+def _marked(gold: Sequence[GoldSentence]) -> int:
+    return sum(bool(sentence.places) for sentence in gold)
+
+
+def _fields(scores: Scores) -> dict[str, object]:
+    return {
+        task: {name: estimate._asdict() for name, estimate in metrics._asdict().items()}
+        for task, metrics in scores._asdict().items()
+    }
+
+
+def _print_table(rows: dict[str, Scores]) -> None:
+    for index, task in enumerate(("coarse (which sentence)", "fine (which word)")):
+        print(f"\n{task:<24}{'precision':<20}{'recall':<20}F1")
+        for name, scores in rows.items():
+            print(f"  {name:<22}{''.join(f'{_cell(estimate):<20}' for estimate in scores[index])}".rstrip())
+    print("\nPercent, with 95% bootstrap intervals.")
+
+
+def _cell(estimate: Estimate) -> str:
+    value, low, high = (f"{100 * share:.1f}" for share in estimate)
+    return f"{value} ({low}-{high})"

@@ -1,0 +1,66 @@
+"""`citelsp extract`: what is taken for prose. It loads no model."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from citelsp.cli.console import counted, json_text, printable, shown_path
+from citelsp.cli.inputs import read_inputs, warn_about_bibliographies
+from citelsp.cli.positions import Lines
+from citelsp.cli.status import Status
+from citelsp.project.bibliography.reading import references
+from citelsp.review.draft import Draft
+
+
+class _Row(NamedTuple):
+    """Its fields are those of the JSON."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+    section: str
+    cited: bool
+    keys: tuple[str, ...]
+    skipped: str | None
+
+
+def run(arguments: Namespace) -> int:
+    inputs = read_inputs(arguments, arguments.paths)
+    if not inputs.drafts:
+        return Status.FAILED
+    warn_about_bibliographies(inputs.manuscripts)
+    rows = [row for draft in inputs.drafts for row in _rows(draft)]
+    entries = dict.fromkeys(
+        (reference.key, reference.title) for manuscript in inputs.manuscripts for reference in references(manuscript)
+    )
+    if arguments.format == "json":
+        listed = [{"key": key, "title": title} for key, title in entries]
+        print(json_text({"sentences": [row._asdict() for row in rows], "references": listed}))
+    else:
+        for row in rows:
+            print(printable(f"{row.path}:{row.line}:{row.column}: [{_state(row)}] {row.text}"))
+        cited, skipped = sum(row.cited and not row.skipped for row in rows), sum(bool(row.skipped) for row in rows)
+        print(
+            f"{counted(len(rows), 'sentence')}: {len(rows) - cited - skipped:,} uncited, {cited:,} cited, "
+            f"{skipped:,} skipped. {counted(len(entries), 'reference')}."
+        )
+    return Status.DONE if inputs.complete else Status.FAILED
+
+
+def _rows(draft: Draft) -> Iterator[_Row]:
+    path, lines, dismissed = shown_path(draft.path), Lines(draft.source), set(draft.dismissed)
+    for index, sentence in enumerate(draft.sentences):
+        start, end = lines.position(sentence.start), lines.position(sentence.end)
+        skipped = "dismissed" if index in dismissed else sentence.skipped
+        yield _Row(path, *start, *end, sentence.text, sentence.section, sentence.cited, sentence.keys, skipped)
+
+
+def _state(row: _Row) -> str:
+    if row.skipped:
+        return f"skipped: {row.skipped}"
+    if row.keys:
+        return f"cited: {', '.join(row.keys)}"
+    return "cited" if row.cited else "uncited"

@@ -1,0 +1,9 @@
+"""`citelsp serve`"""
+
+from argparse import Namespace
+
+from citelsp.lsp.main import serve
+
+
+def run(arguments: Namespace) -> int:
+    serve()

@@ -1,0 +1,1 @@
+"""What `check` found, and a module for each format that it is written in."""

@@ -1,0 +1,66 @@
+"""For a terminal: the place, the sentence with a caret, the best candidate, and counts for each file."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from typing import TextIO
+
+from citelsp.cli.console import display_width, printable, styled
+from citelsp.cli.reports.report import NEEDED, Entry, Report, index_in_text, tally
+
+_NARROWEST = 40
+
+
+def write(report: Report, stream: TextIO) -> None:
+    for entry in report.listed:
+        print(*_entry_lines(entry, stream), "", sep="\n", file=stream)
+    if len(report.files) > 1:
+        paths = [_shown(file.path, stream) for file in report.files]
+        width = max(map(display_width, paths))
+        for path, file in zip(paths, report.files, strict=True):
+            line = f"{path}{' ' * (width - display_width(path))}  {tally(file.entries)}"
+            print(line if file.entries else styled(line, "dim", stream), file=stream)
+        print(file=stream)
+    print(styled(report.summary, "bold", stream), file=stream)
+
+
+def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
+    line, column = entry.position
+    place = styled(f"{_shown(entry.path, stream)}:{line}:{column}:", "bold", stream)
+    yield f"{place} {styled(_shown(entry.headline, stream), 'cyan' if entry.code == NEEDED else 'yellow', stream)}"
+
+    text = _shown(entry.sentence.text, stream)
+    labels = {offset: "also here" for offset, _ in entry.also} | {entry.offset: entry.insert.strip()}
+    carets = {
+        len(_shown(entry.sentence.text[: index_in_text(entry.sentence, offset)], stream)): _shown(label, stream)
+        for offset, label in sorted(labels.items())
+    }
+    gutter = styled("  |", "dim", stream)
+    for start, end in _wrapped(text, stream):
+        yield f"{gutter} {text[start:end]}"
+        for index, label in carets.items():
+            if start <= index <= end:
+                caret = styled(f"^ {label}".rstrip(), "cyan", stream)
+                yield f"{gutter} {' ' * display_width(text[start:index])}{caret}"
+    if best := entry.best:
+        described = best.key if best.label == best.key else f"{best.key} ({best.label})"
+        yield f"{styled('  =', 'dim', stream)} best candidate: {_shown(described, stream)}"
+
+
+def _shown(text: str, stream: TextIO) -> str:
+    """As it will appear, so that its width is known."""
+    encoding = stream.encoding or "utf-8"
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _wrapped(text: str, stream: TextIO) -> Iterator[tuple[int, int]]:
+    """The spans of its lines. A terminal's own wrapping would part the caret from its word; a log needs none."""
+    start = 0
+    if stream.isatty():
+        room, used = max(shutil.get_terminal_size().columns, _NARROWEST) - len("  | ^"), 0
+        for word in re.finditer(r"[^ ]+", text):
+            if used and used + display_width(word[0]) > room:
+                yield start, word.start() - 1
+                start, used = word.start(), 0
+            used += display_width(word[0]) + 1
+    yield start, len(text)
