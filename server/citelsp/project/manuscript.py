@@ -13,7 +13,7 @@ from citelsp.project.notice import Notice
 from citelsp.project.package_style import MYST_ROLE, PANDOC, style_from_packages
 from citelsp.project.project import Project
 from citelsp.project.roots import configured_root, declared_root
-from citelsp.project.style import Style, habits, learn_style, read_style
+from citelsp.project.style import Habit, Style, habits, learn_style, read_style
 from citelsp.project.survey import Survey, outline_of
 from citelsp.prose.document import BibliographyItem, Context, Document, Outline
 from citelsp.prose.parsing import DEFAULT_SKIP_SECTIONS, parse
@@ -27,7 +27,7 @@ class _Parsed:
         self.source, self.document = source, document
 
     @cached_property
-    def habits(self) -> Counter[Style]:
+    def habits(self) -> Counter[Habit]:
         return habits(self.document.sentences, self.source)
 
     @cached_property
@@ -159,7 +159,7 @@ class Manuscript:
         return context._replace(prose=True) if not context.prose and self.outline(path).has_document else context
 
     def _learn_style(self, language: Language) -> Style:
-        counted: Counter[Style] = Counter()
+        counted: Counter[Habit] = Counter()
         for path in self.paths:
             counted.update(self._read(path).habits)
         if language == "latex":
@@ -168,13 +168,7 @@ class Manuscript:
                 ("style", self._tree), lambda: style_from_packages([self.outline(path) for path in paths])
             )
         else:
-            fallback = MYST_ROLE if self._uses_roles(counted) else PANDOC
+            # Jupyter Book reads only roles. mystmd reads both forms, so there the author's habit alone decides.
+            is_jupyter_book = self.files.is_file(self.project.folder / "_toc.yml")
+            fallback = MYST_ROLE if is_jupyter_book else PANDOC
         return learn_style(counted, fallback)
-
-    def _uses_roles(self, counted: Counter[Style]) -> bool:
-        """Jupyter Book reads no other form; mystmd reads both, so there only the author's own habit decides."""
-        if counted:
-            return any(style.command.startswith("{") for style in counted)
-        commands = (citation.command for path in self.paths for citation in self.document(path).citations)
-        is_jupyter_book = self.files.is_file(self.project.folder / "_toc.yml")
-        return is_jupyter_book or any(command.startswith("{") for command in commands)

@@ -21,6 +21,7 @@ NOT_MANUSCRIPTS = (
     *("CHANGES.md", "HISTORY.md", "NEWS.md", "TODO.md", "ROADMAP.md", "AUTHORS.md", "CONTRIBUTORS.md", "CITATION.md"),
     *("MAINTAINERS.md", "GOVERNANCE.md", "COPYING.md", "NOTICE.md", "INSTALL.md", "USAGE.md", "SETUP.md"),
     *("SECURITY.md", "SUPPORT.md", "AGENTS.md", "CLAUDE.md", "cran-comments.md", ".github/", "node_modules/"),
+    *("*.sty", "*.cls", "*.bbl"),
 )
 # What a stranger's citelsp.toml may not choose: a model to load, or files to read outside the project.
 _NEED_TRUST = ("model", "method", "libraries")

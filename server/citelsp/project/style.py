@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from citelsp.errors import CitelspError
-from citelsp.prose.sentence import TYPED, Language, Sentence
+from citelsp.prose.sentence import Language, Sentence
 
 _PANDOC = "[@]"
 _SETTING = re.compile(
@@ -14,12 +15,16 @@ _SETTING = re.compile(
     r"(?:\\?(?P<command>[A-Za-z]*[Cc]ite[A-Za-z]*)(?:\{\})?|(?P<markdown>\[@\]|\{(?:foot)?cite(?::[a-z]+)?\})(?:``)?)"
 )
 _SPACE_BEFORE = re.compile(r"(~|\\,|\\ |\s|)\Z")
-# These print a part of a citation, or a bare one for use inside the author's own brackets.
-_PARTIAL = re.compile(
-    r"author|year|title|date|url|num|text|alt|alp|alias|online|full|field|name|list|vol|nocite|citen$|^shortcite$"
-    r"|NP$|cite[tAN]s?$|:c?ts?\b|label",
-    re.IGNORECASE,
+# The commands that print a whole citation as an aside. Others print a part, or need the author's own brackets.
+_ASIDES = frozenset(
+    {"cite", "citep", "parencite", "autocite", "footcite", "smartcite", "supercite", "footfullcite", "upcite"}
+    | {"sidecite", _PANDOC, "{cite}", "{cite:p}", "{cite:ps}", "{footcite}", "{footcite:p}", "{footcite:ps}"}
 )
+# For an author who has so far cited only in running text.
+_ASIDE_FOR = {
+    **dict.fromkeys(("citet", "citealt", "citealp"), "citep"),
+    **{"textcite": "autocite", "@": _PANDOC, "{cite:t}": "{cite:p}", "{footcite:t}": "{footcite:p}"},
+}
 # TeX takes these for syntax, and BibTeX ends a key at a comma or a space.
 _LATEX_KEY = re.compile(r"(?!.*\^\^)[^\s,{}%#\\~]+")
 _ROLE_KEY = re.compile(r"[^\s,;`{}]+")
@@ -60,6 +65,10 @@ class Style(NamedTuple):
             return f"{self.space}{self.command}`{written}`"
         return f"{self.space}\\{self.command}{{{written}}}"
 
+    def after(self, character: str) -> "Style":
+        """Directly after some characters, Markdown would read a bracket as an image, a link or a footnote."""
+        return self._replace(space=" ") if self.language == "markdown" and character in "!]^\\)}`$" else self
+
     def __str__(self) -> str:
         """As the citationStyle setting would say it."""
         return "." * self.after_punctuation + self.citation()
@@ -76,34 +85,60 @@ def read_style(setting: str) -> Style | None:
     return Style(match["command"], "~" if name_only else match["space"], bool(match["stop"]))
 
 
-def habits(sentences: Iterable[Sentence], source: str) -> Counter[Style]:
-    """Count the ways in which a file writes the citations that are asides, as a new one will be."""
-    counted: Counter[Style] = Counter()
+class Habit(NamedTuple):
+    style: Style
+    # How much it says of the way to write a new aside: 2 it is one, 1 it serves as a noun, 0 it is a narrative form.
+    weight: int
+
+
+def habits(sentences: Iterable[Sentence], source: str) -> Counter[Habit]:
+    """Count the ways in which a file writes its citations."""
+    counted: Counter[Habit] = Counter()
     for sentence in sentences:
         for citation in sentence.wording.citations:
-            if citation.command == TYPED or citation.narrative or citation.command == "@" or not citation.keys:
-                continue
-            start = sentence.base + citation.start
-            space = _SPACE_BEFORE.search(source[max(start - 2, 0) : start])
-            written = space[1] if space else ""
-            counted[Style(citation.command, " " if written.isspace() else written, citation.after_punctuation)] += 1
+            if citation.keys:
+                start = sentence.base + citation.start
+                before, is_wrapped = (
+                    source[max(start - 2, 0) : start],
+                    not source.startswith(citation.command, start + 1),
+                )
+                if habit := _habit(
+                    citation.command, before, is_wrapped, citation.grammatical, citation.after_punctuation
+                ):
+                    counted[habit] += 1
     return counted
 
 
-def learn_style(counted: Counter[Style], fallback: Style) -> Style:
+@lru_cache(maxsize=4096)
+def _habit(written: str, before: str, is_wrapped: bool, grammatical: bool, after_punctuation: bool) -> Habit | None:
+    command = re.sub("cites$", "cite", written.lower())
+    style = Style(_ASIDE_FOR.get(command, command), _SPACE_BEFORE.findall(before)[0], after_punctuation)
+    if style.command not in _ASIDES:
+        return None
+    usual_space = "~" if style.language == "latex" else " "
+    if style.space.isspace():
+        style = style._replace(space=" ")
+    elif not style.space and not after_punctuation:
+        # No space shows after a bracket, or before the author's own macro that brings one along.
+        if grammatical or before[-1:] in "([{" or (is_wrapped and style.language == "latex"):
+            return Habit(style._replace(space=usual_space), int(command in _ASIDES))
+    elif style.language == "markdown" and style.space:
+        style = style._replace(space=usual_space)
+    return Habit(style, 0 if command not in _ASIDES else 1 if grammatical else 2)
+
+
+def learn_style(counted: Counter[Habit], fallback: Style) -> Style:
     """The commonest command, side of the punctuation and space; `fallback` where the manuscript shows none."""
-    usable = [(style, count) for style, count in counted.items() if _insertable(style, fallback.language)]
-    if not usable:
+    habits = [habit for habit in counted if habit.style.language == fallback.language]
+    if not habits:
         return fallback
+    weight = max(habit.weight for habit in habits)
+    habits = [habit for habit in habits if habit.weight == weight]
     for field in ("command", "after_punctuation", "space"):
         votes: Counter[object] = Counter()
-        for style, count in usable:
-            votes[getattr(style, field)] += count
+        for habit in habits:
+            votes[getattr(habit.style, field)] += counted[habit]
         winner = max(votes, key=lambda choice: (votes[choice], choice == getattr(fallback, field)))
-        usable = [(style, count) for style, count in usable if getattr(style, field) == winner]
-    return usable[0][0]
-
-
-def _insertable(style: Style, language: Language) -> bool:
-    known = read_style(style.command) is not None
-    return known and style.language == language and not _PARTIAL.search(style.command)
+        habits = [habit for habit in habits if getattr(habit.style, field) == winner]
+    # A narrative citation never follows the full stop, so it cannot gainsay packages that ask for superscripts.
+    return fallback if weight < 2 and fallback.after_punctuation else habits[0].style

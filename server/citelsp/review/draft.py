@@ -1,5 +1,6 @@
 """The first half of a review: all that can be said of a file without the model."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -56,7 +57,7 @@ class Draft:
         found, base, style = _placement(sentence.wording, word), sentence.base, self.style
         insert_at = base + (found.after_punctuation if style.after_punctuation else found.insert_at)
         span = Span(base + found.word.start, base + found.word.end)
-        return Place(word, span, insert_at, style.citation())
+        return Place(word, span, insert_at, style.after(self.source[insert_at - 1]).citation())
 
     @cached_property
     def unfinished(self) -> tuple[Finding, ...]:
@@ -64,7 +65,7 @@ class Draft:
         citations = [citation for citation in self.manuscript.document(self.path).citations if citation.unfinished]
         holders = _holders(self.sentences) if citations else {}
         findings = (self._unfinished(citation, holders.get(citation.start)) for citation in citations)
-        return tuple(finding for finding in findings if finding.sentence.skipped != SWITCHED_OFF)
+        return tuple(finding for finding in findings if not self._is_switched_off(finding))
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
@@ -95,6 +96,15 @@ class Draft:
         except CitelspError as error:
             return frozenset(), str(error)
 
+    def _is_switched_off(self, finding: Finding) -> bool:
+        """A citation in a table or heading is off if the sentences on both sides of it are."""
+        if finding.index >= 0:
+            return finding.sentence.skipped == SWITCHED_OFF
+        following = bisect_left(self.sentences, finding.place.span.start, key=lambda sentence: sentence.start)
+        return {sentence.skipped for sentence in self.sentences[max(following - 1, 0) : following + 1]} == {
+            SWITCHED_OFF
+        }
+
     def _unfinished(self, citation: Citation, holder: tuple[int, int] | None) -> Finding:
         if holder:
             index, word = holder
@@ -102,7 +112,7 @@ class Draft:
         else:
             index, word = -1, 0
             sentence = lone_sentence(self.source[citation.start : citation.end])._replace(base=citation.start)
-        fault = "holds a reminder in place of a key" if any(citation.keys) else "is empty"
+        fault = "has a reminder in place of a key" if any(citation.keys) else "has no key"
         place = Place(word, Span(citation.start, citation.end), citation.keys_span.start, "")
         return Finding(
             "citation-unfinished", self.path, sentence, index, place, 1.0, f"This citation {fault}.", (), citation
