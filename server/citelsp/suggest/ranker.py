@@ -1,12 +1,12 @@
 """A place in a manuscript becomes its bibliography in order."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from citelsp.reference import Reference
-from citelsp.suggest.evidence import COLUMNS, gather
+from citelsp.suggest.evidence import gather
 from citelsp.suggest.reasons import circumstances, textual_reasons
 from citelsp.suggest.usage import Question, Usage
 from citelsp.suggest.weights import Weights
@@ -27,10 +27,9 @@ class Candidate(NamedTuple):
     reason: str  # given for the first few only
 
 
-def rank(weights: Weights, usage: Usage, question: Question, without: Collection[str] = ()) -> Iterator[Candidate]:
-    """Every entry, best first. `without` names kinds of evidence to ignore, to measure what they are worth."""
+def rank(weights: Weights, usage: Usage, question: Question) -> Iterator[Candidate]:
+    """Every entry, best first."""
     evidence = gather(usage, question)
-    evidence[[kind in without for kind, _ in COLUMNS]] = 0
     chances = weights.chances(evidence, usage.candidates(question))
     order = np.argsort(-chances, kind="stable")
     for place, (row, chance) in enumerate(zip(order.tolist(), chances[order].tolist(), strict=True)):

@@ -17,7 +17,7 @@ from citelsp.suggest.terms import Floats
 
 SHIPPED = Path(__file__).with_name("ranker.safetensors")
 _FORMAT = {"version": 1, "columns": [": ".join(column) for column in COLUMNS]}
-_LAYERS = ("hidden", "bias", "output", "direct")
+_LAYERS = ("hidden", "bias", "output", "direct", "calibration")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +27,22 @@ class Weights:
     bias: Floats
     output: Floats
     direct: Floats
+    calibration: Floats  # a slope and an intercept, on log odds
 
     def logits(self, evidence: Floats) -> Floats:
         """One for each entry, against 0 for "none of them"."""
         return self.output @ np.maximum(self.hidden @ evidence + self.bias[:, None], 0) + self.direct @ evidence
 
     def chances(self, evidence: Floats, allowed: NDArray[np.bool_]) -> Floats:
-        """What they leave of 1 is the chance that the right work is not in the bibliography."""
+        """For each entry, the chance that it is among those that the author would cite here."""
         logits = np.where(allowed, self.logits(evidence), -np.inf)
         top = max(float(logits.max()), 0.0)
         odds = np.exp(logits - top)
-        return np.asarray(odds / (odds.sum() + np.exp(-top)), np.float32)
+        shares = np.minimum(odds / (odds.sum(dtype=np.float64) + np.exp(-top)), 1 - 1e-6)
+        # The shares compete, but one citation often holds several keys.
+        slope, intercept = self.calibration
+        calibrated = np.exp(intercept) * (shares / (1 - shares)) ** slope
+        return np.asarray(calibrated / (1 + calibrated), np.float32)
 
     def save(self, path: Path) -> None:
         tensors = {name: np.ascontiguousarray(getattr(self, name), np.float32) for name in _LAYERS}

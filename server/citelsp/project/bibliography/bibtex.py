@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,17 +76,22 @@ def _split(path: Path, text: str) -> tuple[tuple[_Block, ...], tuple[Problem, ..
     blocks, problems = [], []
     # BibTeX has no comments, but an author who puts % before an entry means it to be gone.
     text = re.sub(r"(?m)^[ \t]*%.*@.*", "", text)
-    for line, raw, block in _blocks(text):
-        if block is None:
-            # biber allows comments inside an entry, and a missing comma leaves no doubt about what is meant.
-            mended = _LINE_BEFORE_FIELD.sub(",", _COMMENT_AFTER_FIELD.sub("", _COMMENT_LINE.sub("", raw)))
-            block = next((block for _, _, block in _blocks(mended)), None) if mended != raw else None
+    found, lines = list(_blocks(text)), text.split("\n")
+    for (line, raw, block), (next_line, _, _) in pairwise([*found, (len(lines) + 1, "", None)]):
+        if block is None or any("=" in value and _LINE_BEFORE_FIELD.search(value) for value in block.fields.values()):
+            block = _mended(raw + "\n".join(lines[line - 1 : next_line - 1]).partition(raw)[2]) or block
         if block is not None:
             blocks.append(block)
         elif not raw.lower().startswith(("@comment", "@preamble")):
             name = f"the entry {key[1]}" if (key := _KEY.search(raw)) else "an entry"
             problems.append(Problem(path, line, f"{name} is left out: check its key, braces, quotes and commas"))
     return tuple(blocks), tuple(problems)
+
+
+def _mended(entry: str) -> _Block | None:
+    """biber allows comments inside an entry, and a comma missing at a line's end leaves no doubt what is meant."""
+    entry = _LINE_BEFORE_FIELD.sub(",", _COMMENT_AFTER_FIELD.sub("", _COMMENT_LINE.sub("", entry)))
+    return next((block for _, _, block in _blocks(entry)), None)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str, _Block | None]]:

@@ -1,0 +1,79 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from citelsp.project.bibliography.reading import read_bibliography
+
+ITEM = {
+    "id": "bees",
+    "type": "article-journal",
+    "title": "Foraging in <i>Bombus</i> &amp; kin: 50% {faster}",
+    "author": [{"family": "Dijk", "given": "Els", "non-dropping-particle": "van"}, {"literal": "Bee and Wasp Trust"}],
+    "issued": {"date-parts": [[2019, 3]]},
+    "container-title": "Insect Notes",
+    "URL": "https://example.org/a_b}",
+}
+
+
+def read(name, text):
+    return read_bibliography(((Path(name), text),))
+
+
+def test_json():
+    (reference,) = read("a.json", json.dumps([ITEM])).references
+    assert reference.title == "Foraging in Bombus & kin: 50% {faster}"
+    assert reference.authors == ("van Dijk", "Bee and Wasp Trust")
+    assert (reference.year, reference.venue) == ("2019", "Insect Notes")
+
+
+def test_an_item_can_be_copied_into_a_bib_and_its_text_stays_text():
+    (item,) = read("a.json", json.dumps([ITEM | {"container-title": r"\input{x}"}])).references
+    (copy,) = read("a.bib", item.raw).references
+    assert (copy.key, copy.authors, copy.year) == (item.key, item.authors, item.year)
+    assert copy.title.startswith("Foraging in Bombus & kin: 50%")
+    assert r"\input" not in item.raw
+
+
+@pytest.mark.parametrize(
+    "issued", ["2004-05-01", "\n    - year: 2004", "\n    date-parts: [[2004]]", "{raw: May 2004}"]
+)
+@pytest.mark.parametrize("head", ["", "---\nreferences:\n"])
+def test_yaml(head, issued):
+    text = f"{head}- id: 007\n  title: '[Oslo]{{.nocase}} fog'\n  author:\n  - family: No\n  issued: {issued}\n...\n"
+    (reference,) = read("a.yaml", text).references
+    assert (reference.key, reference.title, reference.authors, reference.year) == ("007", "Oslo fog", ("No",), "2004")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.json",
+            '[\n  {"id": "a"},\n  {"id": "x", "title": "open},\n  {\n   "id": "b", "author": [\n    {"family": "Li"}]}\n]',
+        ),
+        ("a.yml", "references:\n- id: a\n- id: x\n  title: a: b: [\n- id: b\n  author:\n  - family: Li\n"),
+    ],
+)
+def test_a_broken_item_loses_only_itself(name, text):
+    found = read(name, text)
+    assert [reference.key for reference in found.references] == ["a", "b"]
+    assert [problem.line for problem in found.problems] == [3]
+
+
+def test_values_of_the_wrong_type_are_passed_over():
+    items = [3, None, {"title": "no id"}, {"id": 5, "title": {"a": 1}, "author": "Li, Bo", "issued": [[]], "note": 1}]
+    (reference,) = read("a.json", json.dumps(items)).references
+    assert (reference.key, reference.title, reference.authors) == ("5", "", ("Li",))
+
+
+@pytest.mark.parametrize("text", ['{"name": "a package"}', "[" * 100_000, "plain words"], ids=range(3))
+def test_what_is_not_csl_is_named_as_such(text):
+    found = read("a.json", text)
+    assert not found.references
+    assert "not a list of CSL items" in found.problems[0].message
+
+
+def test_manubot_items_are_known_by_their_identifier():
+    items = [{"id": "Zx81kQ", "note": "Made by Manubot.\nstandard_id: doi:10.5555/fog"}]
+    assert read("a.json", json.dumps(items)).references[0].key == "doi:10.5555/fog"
