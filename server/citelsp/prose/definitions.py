@@ -22,7 +22,7 @@ UNDECIDED = Macro("")
 class Definitions:
     r"""Immutable, and hashed once.
 
-    A command is filed under its name with the backslash. All else has a prefix: "begin:proof", "short:gpu", "flag:draft".
+    A command is filed under its name with the backslash. All else has a prefix: "begin:proof", "flag:draft".
     """
 
     def __init__(self, entries: Iterable[tuple[str, Macro]] = ()) -> None:

@@ -12,12 +12,15 @@ _OTHER_SCRIPT = re.compile(
 )
 _LATIN_LETTER = re.compile("[A-Za-z]")
 _ENGLISH = frozenset(
-    ["the", "of", "and", "to", "that", "this", "these", "those", "with", "from", "which", "are", "were", "be", "been", "being", "have", "has", "had", "it", "its", "not", "by", "on", "or", "at", "we", "our", "they", "their", "there", "than", "then", "can", "could", "would", "should", "may", "when", "where", "while", "such", "between", "into", "each", "both", "however", "for", "is", "was", "using", "used", "about", "through", "but", "if", "only", "more", "most", "other"]
+    """the of and to that this these those with from which are were be been being have has had it its not
+    by on or at we our they their there than then can could would should may when where while such
+    between into each both however for is was using used about through but if only more most other
+    """.split()  # noqa: SIM905
 )
 _BY_LANGUAGE = {
     "French": """le la les des du un une et est sont dans pour par sur avec que qui ce cette ces au aux nous ne pas il
         elle ils se sa ses leur leurs été être mais ou où en de à ont très entre comme aussi""",
-    "German": """der die das den dem des ein eine einer eines einem einen und ist sind wird werden wurde wurden nicht mit
+    "German": """der die das den dem des ein eine einer eines einem einen und ist sind wird werden wurde nicht mit
         von zu zur zum auf für im sich auch als bei nach aus dass wir sie es oder über durch diese dieser seit haben""",
     "Spanish and Portuguese": """el los las del una unos y es por para con como más pero sus su este esta estos ha han
         fue lo sobre desde muy os da dos das um uma não são em na nas nos ao com mais foi pelo pela é também""",

@@ -38,6 +38,14 @@ class Switch(NamedTuple):
     action: str
 
 
+class Note(NamedTuple):
+    """A Markdown footnote's mark, or its text if that holds a citation."""
+
+    offset: int
+    label: str
+    is_text: bool
+
+
 class Stop(NamedTuple):
     """Nothing from here on is part of the manuscript."""
 
@@ -72,6 +80,7 @@ Event = (
     | Heading
     | Edge
     | Switch
+    | Note
     | Stop
     | Hidden
     | Cited

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Collection
+from itertools import chain
 
+from citelsp.prose import completion
 from citelsp.prose.assembly import Assembly, Blocks, assemble_outline
 from citelsp.prose.blocks import BlockCache
 from citelsp.prose.definitions import NO_DEFINITIONS, Definitions
 from citelsp.prose.document import Context, Document, Outline
-from citelsp.prose.latex.commands import plain_text_of, read_block
+from citelsp.prose.latex import commands
 from citelsp.prose.latex.source import Source
+from citelsp.prose.markdown import reader
+from citelsp.prose.markdown.footnotes import with_footnotes_followed
+from citelsp.prose.markdown.front_matter import FrontMatter, read_front_matter
 from citelsp.prose.sentence import Language, Span
 from citelsp.prose.skipping import DEFAULT_SKIP_SECTIONS
 from citelsp.prose.writer import UnreadableError
@@ -16,14 +21,16 @@ from citelsp.prose.writer import UnreadableError
 __all__ = ["DEFAULT_SKIP_SECTIONS", "citation_at", "latex_to_text", "outline", "parse"]
 
 _TOP_LEVEL = Context()
-_CACHES = {(language, prose): BlockCache() for language in ("latex", "markdown") for prose in (False, True)}
+_READERS = {"latex": commands.read_block, "markdown": reader.read_block}
+_CACHES = {(language, prose): BlockCache() for language in _READERS for prose in (False, True)}
 _MARKUP = re.compile(r"[\\$~`]|--|''")
 _BARE_SPECIAL = re.compile(r"(\\.)|([%&])")
 
 
 def outline(source: str, language: Language, definitions: Definitions = NO_DEFINITIONS) -> Outline:
     """What the file declares. With the project's definitions, paths built from macros are resolved too."""
-    return assemble_outline(_blocks(source, language, definitions, prose=False), {})
+    text, front = _prepared(source, language)
+    return assemble_outline(_blocks(text, front, language, definitions, prose=False), front.fields)
 
 
 def parse(
@@ -38,11 +45,16 @@ def parse(
         return Document()
     if definitions is None:
         definitions = outline(source, language).definitions
-    return Assembly(tuple(skip_sections), context).document(_blocks(source, language, definitions, prose=True))
+    text, front = _prepared(source, language)
+    blocks = _blocks(text, front, language, definitions, prose=True)
+    if language == "markdown" and "[^" in text:
+        blocks = with_footnotes_followed(blocks)
+    return Assembly(tuple(skip_sections), context).document(blocks)
 
 
 def citation_at(source: str, offset: int, language: Language, definitions: Definitions = NO_DEFINITIONS) -> Span | None:
-    return None
+    """The span of the key being typed at this offset, or None if no key goes there."""
+    return completion.citation_at(source, offset, language, definitions)
 
 
 def latex_to_text(fragment: str) -> str:
@@ -50,7 +62,7 @@ def latex_to_text(fragment: str) -> str:
     if _MARKUP.search(fragment):
         escaped = _BARE_SPECIAL.sub(lambda match: match[1] or f"\\{match[2]}", fragment)
         try:
-            return plain_text_of(escaped, NO_DEFINITIONS)
+            return commands.plain_text_of(escaped, NO_DEFINITIONS)
         except UnreadableError:
             pass
     return " ".join(fragment.replace("{", "").replace("}", "").split())
@@ -62,13 +74,14 @@ def forget() -> None:
         cache.clear()
 
 
-def _blocks(source: str, language: Language, definitions: Definitions, prose: bool) -> Blocks:
-    text = _with_plain_newlines(source)
+def _prepared(source: str, language: Language) -> tuple[str, FrontMatter]:
+    """With plain newlines but of the same length, so that offsets hold for the text as given."""
+    text = source.replace("\r\n", " \n").replace("\r", "\n") if "\r" in source else source
     start = int(text.startswith("\ufeff"))
-    file = Source(text)
-    return _CACHES[language, prose].walk(text, start, definitions, lambda at: read_block(file, at, definitions, prose))
+    return text, read_front_matter(text, start) if language == "markdown" else FrontMatter(start, {}, ())
 
 
-def _with_plain_newlines(source: str) -> str:
-    """Of the same length, so that offsets hold for the text as given."""
-    return source.replace("\r\n", " \n").replace("\r", "\n") if "\r" in source else source
+def _blocks(text: str, front: FrontMatter, language: Language, definitions: Definitions, prose: bool) -> Blocks:
+    file, read = Source(text), _READERS[language]
+    blocks = _CACHES[language, prose].walk(text, front.end, definitions, lambda at: read(file, at, definitions, prose))
+    return chain([(0, front.events)], blocks)

@@ -15,11 +15,13 @@ _KINDS = {
     "abstract": r"(?:\w* ?)abstracts?|abstract ?(?:page|box|long|separate)|highlights|significance statement"
     r"|author summary|plain language summary|zusammenfassung|résumé|resumen",
     "acknowledgements": r"acknowledge?ments?(?: (?:and|&|of) .*)?|.* (?:and|&) acknowledge?ments?|acks?|acknow|thanks",
-    "proof": rf"proofs?|(?:ieee|my|sub)proof|pf|proof ?(?:of|sketch|idea)|(?:sketch of )?(?:the )?proofs? of {_RESULT}.*",
+    "proof": rf"proofs?|(?:ieee|my|sub)proof|pf|proof ?(?:of|sketch|idea)"
+    rf"|(?:sketch of )?(?:the )?proofs? of {_RESULT}.*",
     "keywords": r"(?:ieee)?key ?words?|index terms|ccs concepts",
     "references": r"references?(?: cited)?|bibliography|works cited|literature cited",
     "funding": rf"(?:funding|financial (?:support|disclosure)){_STATEMENT}|funding sources?|sources of funding",
-    "author contributions": rf"(?:(?:credit )?author(?:s|ship|s'|s’|'s|’s)? contributions?|contributorship){_STATEMENT}",
+    "author contributions": r"(?:(?:credit )?author(?:s|ship|s'|s’|'s|’s)? contributions?|contributorship)"
+    + _STATEMENT,
     "competing interests": rf"(?:declarations? of )?(?:competing (?:financial )?interests?|conflicts? of interests?)"
     rf"{_STATEMENT}|declarations? of interests?|disclosures?(?: statement)?",
     "data availability": rf"(?:(?:data|code|software|materials?)(?:,? and |, | )){{1,3}}availability{_STATEMENT}"

@@ -8,10 +8,20 @@ from citelsp.prose.sentence import Citation, Span
 
 # Those that print as running text, in lower case.
 _NARRATIVE = frozenset(
-    ["citet", "citealt", "citeauthor", "citefullauthor", "citeyear", "citenum", "citetalias", "citen", "citea", "citeauthornp", "citeyearnp", "textcite", "textcites", "citetitle", "citedate", "citeurl", "fullcite", "fullcitea", "fullciteauthor", "shortcitea", "shortciteauthor", "maskcitea", "maskcitet", "maskciteauthor", "masktextcite", "newcite", "namecite", "citeposs", "possessivecite", "citeasnoun", "citename", "citeanp", "onlinecite", "inlinecite", "refcite", "ocite", "ocites", "citeauthory", "bibentry", "tvolcite", "tvolcites", "citefield", "citelist", "shortciten", "gentextcite", "posscite", "citegen", "citeapos"]
+    """citet citealt citeauthor citefullauthor citeyear citenum citetalias citen citea citeauthornp
+    citeyearnp textcite textcites citetitle citedate citeurl fullcite fullcitea fullciteauthor
+    shortcitea shortciteauthor maskcitea maskcitet maskciteauthor masktextcite newcite namecite citeposs
+    possessivecite citeasnoun citename citeanp onlinecite inlinecite refcite ocite ocites citeauthory
+    bibentry tvolcite tvolcites citefield citelist shortciten gentextcite posscite citegen citeapos
+    """.split()  # noqa: SIM905
 )
 _ASIDES = frozenset(
-    ["cite", "citep", "citealp", "citeyearpar", "citepalias", "citenp", "shortcite", "shortcitenp", "shortciteanp", "fullcitenp", "maskcite", "maskcitep", "maskcitenp", "maskparencite", "citeaffixed", "ycite", "ycites", "parencite", "parencites", "footcite", "footcites", "footcitetext", "footcitetexts", "smartcite", "smartcites", "supercite", "supercites", "autocite", "autocites", "cites", "footfullcite", "volcite", "volcites", "pvolcite", "pvolcites", "fvolcite", "fvolcites", "ftvolcite", "ftvolcites", "svolcite", "svolcites", "avolcite", "avolcites", "notecite", "pnotecite", "fnotecite", "upcite", "sidecite"]
+    """cite citep citealp citeyearpar citepalias citenp shortcite shortcitenp shortciteanp fullcitenp
+    maskcite maskcitep maskcitenp maskparencite citeaffixed ycite ycites parencite parencites footcite
+    footcites footcitetext footcitetexts smartcite smartcites supercite supercites autocite autocites
+    cites footfullcite volcite volcites pvolcite pvolcites fvolcite fvolcites ftvolcite ftvolcites
+    svolcite svolcites avolcite avolcites notecite pnotecite fnotecite upcite sidecite
+    """.split()  # noqa: SIM905
 )
 _QUOTATIONS = {"textcquote": "", "blockcquote": "", "foreigntextcquote": "m", "foreignblockcquote": "m"}
 # Commands with "cite" in their name that cite nothing, and their arguments.

@@ -2,8 +2,10 @@
 
 import re
 
+from citelsp.prose.assembly import DOCUMENT
 from citelsp.prose.blocks import Block
 from citelsp.prose.definitions import Definitions
+from citelsp.prose.events import Edge
 from citelsp.prose.latex import (
     citations,
     conditionals,
@@ -18,6 +20,7 @@ from citelsp.prose.latex import (
 from citelsp.prose.latex.reader import Handler, Reader
 from citelsp.prose.latex.source import Cursor, Source
 from citelsp.prose.paragraph import MATHS
+from citelsp.prose.writer import Writer
 
 # Authors redefine these to change how they look, never what they mean.
 _STANDARD: dict[str, Handler] = {
@@ -34,6 +37,7 @@ _CONVENTIONS: dict[str, Handler] = {**words.CONVENTIONS, **structure.CONVENTIONS
 
 _LONGEST_ALIAS_CHAIN = 8
 _ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
+_HEADING = re.compile(r"[a-z]*?((?:sub){0,2}section|chapter|paragraph)")  # as a class may add: \appendixsection
 _ASSIGNMENT = re.compile(
     r"[ \t]*=[ \t]*-?(?:[\d.]+[ \t]*(?:pt|em|ex|cm|mm|in)?|\\[a-zA-Z]+)|-?[\d.]+(?:pt|em|ex|cm|mm)\b"
 )
@@ -47,12 +51,21 @@ _ENDS_SENTENCE = re.compile(r"[.!?][\s}'\")]*$|cite")
 
 
 def read_block(file: Source, start: int, definitions: Definitions, prose: bool) -> Block:
-    return Reader(file, definitions, prose, _dispatch).block(start)
+    return Reader(file, Writer(definitions, prose), _dispatch).block(start)
+
+
+def read_fragment(fragment: Cursor, out: Writer) -> None:
+    """LaTeX within Markdown."""
+    first = len(out.events)
+    Reader(fragment.source, out, _dispatch).read(fragment)
+    out.events[first:] = (
+        event for event in out.events[first:] if not (type(event) is Edge and event.names == DOCUMENT)
+    )
 
 
 def plain_text_of(fragment: str, definitions: Definitions) -> str:
     source = Source(fragment)
-    return Reader(source, definitions, False, _dispatch).plain(Cursor(source, 0, len(fragment)))
+    return Reader(source, Writer(definitions, prose=False), _dispatch).plain(Cursor(source, 0, len(fragment)))
 
 
 def _dispatch(reader: Reader, cursor: Cursor) -> None:
@@ -85,6 +98,8 @@ def _unknown(reader: Reader, cursor: Cursor) -> None:
     command = cursor.command
     if command.lower().endswith("ref") and cursor.peek(_ARGUMENT_NEXT):
         words.reference(reader, cursor)
+    elif heading := _HEADING.fullmatch(command):
+        structure.heading_if_titled(reader, cursor, heading[1])
     elif cursor.take(_USED_AS_WORD):
         # Most likely a name, defined in a file that is not at hand.
         if command.isalpha() and not (reader.out.is_blank and command.islower()):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from citelsp.prose.blocks import BLANK_LINE, Block, paragraph_end
-from citelsp.prose.definitions import Definitions
 from citelsp.prose.document import Include, Package
 from citelsp.prose.events import Declared, Hidden
 from citelsp.prose.latex.source import Cursor, Source
@@ -30,8 +29,8 @@ _WORTH_SEEING = re.compile(
 
 
 class Reader:
-    def __init__(self, file: Source, definitions: Definitions, prose: bool, dispatch: Handler) -> None:
-        self.out = Writer(definitions, prose)
+    def __init__(self, file: Source, out: Writer, dispatch: Handler) -> None:
+        self.out = out
         self.file = file
         self.depth = 0
         self.expanded = 0  # characters that macros have produced
@@ -56,7 +55,7 @@ class Reader:
     @property
     def progress(self) -> int:
         """How much of the file this block has taken so far."""
-        return self._top.position + self.file.shift
+        return max(0, self._top.position + self.file.shift)
 
     def jump_later(self, source: Source, start: int, end: int) -> None:
         self.jumps[source, start] = end

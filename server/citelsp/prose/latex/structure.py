@@ -26,6 +26,7 @@ _REGIONS_BY_OTHER_NAMES = {
 }
 _LOWER_CASE_NEXT = re.compile(r"\s*[a-z]")
 _GROUP_NEXT = re.compile(r"\s?\{")
+_TITLE_NEXT = re.compile(r"\*?[\[{]")
 _OPEN_TITLE = re.compile(r"[ \t]*[\[{][^\n]*")
 
 
@@ -37,6 +38,12 @@ def _heading(reader: Reader, cursor: Cursor) -> None:
         cursor.take(_OPEN_TITLE)
     else:
         reader.out.events.append(Heading(cursor.span[0], level, reader.plain(title).rstrip(".:")))
+
+
+def heading_if_titled(reader: Reader, cursor: Cursor, like: str) -> None:
+    if cursor.peek(_TITLE_NEXT):
+        cursor.command = like
+        _heading(reader, cursor)
 
 
 def _appendix(reader: Reader, cursor: Cursor) -> None:

@@ -126,5 +126,11 @@ LABEL_PREFIXES = {
 
 UNITS = dict(
     pair.split("=")
-    for pair in ["femto=f", "pico=p", "nano=n", "micro=μ", "milli=m", "centi=c", "deci=d", "hecto=h", "kilo=k", "mega=M", "giga=G", "tera=T", "peta=P", "metre=m", "meter=m", "gram=g", "kilogram=kg", "second=s", "minute=min", "hour=h", "day=d", "ampere=A", "kelvin=K", "mole=mol", "candela=cd", "hertz=Hz", "newton=N", "pascal=Pa", "joule=J", "watt=W", "coulomb=C", "volt=V", "farad=F", "ohm=Ω", "siemens=S", "tesla=T", "henry=H", "litre=L", "liter=L", "electronvolt=eV", "dalton=Da", "angstrom=Å", "celsius=°C", "degreeCelsius=°C", "degree=°", "percent=%", "decibel=dB", "byte=B", "tonne=t", "hectare=ha", "radian=rad", "molar=M", "gray=Gy", "sievert=Sv", "becquerel=Bq", "per=/", "squared=²", "cubed=³", "square=", "cubic=", "um=μm"]
+    for pair in """femto=f pico=p nano=n micro=μ milli=m centi=c deci=d hecto=h kilo=k mega=M giga=G tera=T peta=P
+    metre=m meter=m gram=g kilogram=kg second=s minute=min hour=h day=d ampere=A kelvin=K mole=mol
+    candela=cd hertz=Hz newton=N pascal=Pa joule=J watt=W coulomb=C volt=V farad=F ohm=Ω siemens=S
+    tesla=T henry=H litre=L liter=L electronvolt=eV dalton=Da angstrom=Å celsius=°C degreeCelsius=°C
+    degree=° percent=% decibel=dB byte=B tonne=t hectare=ha radian=rad molar=M gray=Gy sievert=Sv
+    becquerel=Bq per=/ squared=² cubed=³ square= cubic= um=μm
+    """.split()  # noqa: SIM905
 )

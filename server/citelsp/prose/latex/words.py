@@ -23,6 +23,7 @@ _FULL_STOP = re.compile(r"\.")
 _UNIT_PART = re.compile(r"\\([a-zA-Z]+)\s*|[\\{}^$]")
 _UNCLOSED = re.compile(r"\{[^\s{}]*")
 _ONLY_WORDS = re.compile(r"[\w\s.,;:'’“”!?()/–—-]*")
+_NOT_ONLY_TEXT = re.compile(r"\\(?:\w*cite|footnote|texttt)")
 _BOLD = ("textbf",)
 
 
@@ -173,8 +174,9 @@ def _verbatim(reader: Reader, cursor: Cursor) -> None:
 def _typewriter(reader: Reader, cursor: Cursor) -> None:
     if (content := cursor.argument("g")) is None:
         return
-    words = "" if "cite" in content.raw or "footnote" in content.raw or len(content.raw) > 200 else None
-    if words is None and not (" " in (words := reader.plain(content)) and _ONLY_WORDS.fullmatch(words)):
+    is_prose = len(content.raw) > 200 or _NOT_ONLY_TEXT.search(content.raw)
+    words = "" if is_prose else reader.plain(content)
+    if not is_prose and not (" " in words and _ONLY_WORDS.fullmatch(words)):
         reader.out.symbol(code_word(words), *cursor.span)
     else:
         reader.read(content)
@@ -221,8 +223,26 @@ def _acronym(reader: Reader, cursor: Cursor) -> None:
     macros.read_text(reader, cursor, text[:1].upper() + text[1:] if command[0].isupper() else text)
 
 
-_ACRONYMS = ["gls", "glspl", "glstext", "glsfirst", "glsplural", "glsname", "glsentryshort", "glsentrylong", "glsentrytext", "glsxtrshort", "glsxtrlong", "glsxtrfull", "acrshort", "acrshortpl", "acrlong", "acrlongpl", "acrfull", "acrfullpl", "ac", "acp", "acs", "acsp", "acl", "aclp", "acf", "acfp"]
-_QUANTITIES = ["SI", "si", "num", "qty", "unit", "ang", "SIrange", "qtyrange", "numrange", "SIlist", "qtylist", "numlist", "numprint"]
+_ACRONYMS = """gls glspl glstext glsfirst glsplural glsname glsentryshort glsentrylong glsentrytext glsxtrshort
+    glsxtrlong glsxtrfull acrshort acrshortpl acrlong acrlongpl acrfull acrfullpl ac acp acs acsp acl
+    aclp acf acfp
+    """.split()  # noqa: SIM905
+
+_QUANTITIES = [
+    "SI",
+    "si",
+    "num",
+    "qty",
+    "unit",
+    "ang",
+    "SIrange",
+    "qtyrange",
+    "numrange",
+    "SIlist",
+    "qtylist",
+    "numlist",
+    "numprint",
+]
 _REGISTERS = "vskip hskip kern penalty looseness parindent parskip baselineskip tabcolsep itemsep hangindent tolerance"
 HANDLERS: dict[str, Handler] = {
     **{name: _by_signature(signature) for name, signature in {**vocabulary.STANDARD, **NOT_CITATIONS}.items()},
