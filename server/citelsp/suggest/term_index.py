@@ -61,7 +61,7 @@ class TermIndex:
         views = views / np.sqrt((views**2).sum(axis=1, keepdims=True) + 0.1)
         rows, weights = self._rows[cells], self._weights[cells]
         sums = np.array([np.bincount(rows, view[terms] * weights, self._size) for view in views], np.float32)
-        return sums / self._lengths
+        return np.asarray(sums / self._lengths, np.float32)
 
     def strongest(self, ids: Ids, views: Floats) -> Floats:
         """The same for the best single term in common, whatever else either side says."""
@@ -85,7 +85,7 @@ class TermIndex:
         return views, cells, np.repeat(np.arange(len(ids)), counts)
 
     def _importance(self, ids: Ids) -> Floats:
-        return np.sqrt(self._local.of(ids) * self._rarity.of(ids))
+        return np.asarray(np.sqrt(self._local.of(ids) * self._rarity.of(ids)), np.float32)
 
     def _local_rarity(self, counts: np.ndarray) -> Floats:
         return np.asarray(np.log((self._size + 5) / counts) / np.log(self._size + 5), np.float32)

@@ -55,7 +55,7 @@ class Usage:
     def candidates(self, question: Question) -> NDArray[np.bool_]:
         """Not what the citation holds already, nor a second entry for a work that is cited under another key."""
         held = [row for key in question.beside if (row := self.entries.row(key)) is not None]
-        allowed = ~self._unused_copies
+        allowed: NDArray[np.bool_] = ~self._unused_copies
         allowed[held] = False
         return allowed
 

@@ -32,6 +32,13 @@ def test_fields_become_plain_text():
     assert reference.abstract == "Ranges fell by 12% in winter & spring."
 
 
+def test_maths_in_a_title_is_read_as_text():
+    assert (
+        only(r"@misc{a, title={CO$_2$ near $\alpha$ Lyrae, \(k\)-means for \$5}}").title
+        == "CO2 near α Lyrae, k-means for $5"
+    )
+
+
 def test_biblatex_fields():
     reference = only("@book{a, title={Salt}, subtitle={A history}, date={2003-04}, editor={Ito, K.}, journaltitle={J}}")
     assert (reference.title, reference.year, reference.authors) == ("Salt: A history", "2003", ("Ito",))
@@ -69,14 +76,16 @@ def test_parentheses_delimit_an_entry():
 
 def test_crossref_fills_in_what_is_missing():
     child, parent = read(
-        "@inproceedings{a, title={Dunes}, crossref={PROC}}\n@proceedings{proc, title={Deserts}, year=1999, crossref={a}}"
+        "@inproceedings{a, title={Dunes}, crossref={PROC}}\n"
+        "@proceedings{proc, title={Deserts}, year=1999, crossref={a}}"
     ).references
     assert (child.title, child.venue, child.year, parent.title) == ("Dunes", "Deserts", "1999", "Deserts")
 
 
 def test_a_copy_stands_without_its_file():
     original = read(
-        '@string{j = "Soil Notes"}\n@article{a, title={Loam}, journal=j, month=jun, crossref={b}, file={/home/me/a.pdf}}\n'
+        '@string{j = "Soil Notes"}\n'
+        "@article{a, title={Loam}, journal=j, month=jun, crossref={b}, file={/home/me/a.pdf}}\n"
         "@book{b, year=1990}"
     ).references[0]
     copy = only(original.raw)

@@ -50,7 +50,7 @@ def test_yaml(head, issued):
     [
         (
             "a.json",
-            '[\n  {"id": "a"},\n  {"id": "x", "title": "open},\n  {\n   "id": "b", "author": [\n    {"family": "Li"}]}\n]',
+            '[\n  {"id": "a"},\n  {"id": "x", "title": "open},\n  {\n   "id": "b", "author": [\n    "Li"]}\n]',
         ),
         ("a.yml", "references:\n- id: a\n- id: x\n  title: a: b: [\n- id: b\n  author:\n  - family: Li\n"),
     ],

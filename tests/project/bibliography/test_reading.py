@@ -17,7 +17,8 @@ def test_files_and_bibitems_are_merged(tmp_path):
 
 
 def test_front_matter_items_and_manubot_aliases(tmp_path):
-    text = "---\nreferences:\n- id: doi:10.5555/FOG\n  title: On fog\n---\n\nFog [@tag:fog].\n\n[@tag:fog]: doi:10.5555/fog\n"
+    text = "---\nreferences:\n- id: doi:10.5555/FOG\n  title: On fog\n---\n\n"
+    text += "Fog [@tag:fog].\n\n[@tag:fog]: doi:10.5555/fog\n"
     found = references(manuscript(tmp_path, {"paper.md": text}))
     assert [(entry.key, entry.title) for entry in found] == [("tag:fog", "On fog"), ("doi:10.5555/FOG", "On fog")]
 

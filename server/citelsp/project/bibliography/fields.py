@@ -8,6 +8,8 @@ from citelsp.prose.parsing import latex_to_text
 
 _MARKUP = re.compile(r"[\\$~`]|--|''")
 _BARE_PERCENT = re.compile(r"(?<!\\)[%&#]")
+_MATHS = re.compile(r"(?<!\\)\$([^$]{1,80})\$|\\\((.{1,80}?)\\\)|\\ensuremath\s*\{(\\?\w+)\}")
+_MATHS_MARKUP = re.compile(r"(?<!\\)[_^]|\\(?:math[a-z]+|operatorname|text)\b")
 _BRACE = re.compile(r"(?<!\\)[{}]")
 _NO_BRACES = str.maketrans("", "", "{}")
 _AND = re.compile(r"[{}]|\sand\s", re.IGNORECASE)
@@ -21,7 +23,10 @@ def plain(latex: str) -> str:
     if not _MARKUP.search(latex):
         return " ".join(latex.translate(_NO_BRACES).split())
     # Abstracts are pasted in as they are, and a % there is no comment.
-    return " ".join(latex_to_text(_BARE_PERCENT.sub(r"\\\g<0>", " ".join(latex.split()))).split())
+    latex = _BARE_PERCENT.sub(r"\\\g<0>", " ".join(latex.split()))
+    # Maths in a title is short and part of a name (α Centauri, CO2), so it is read as text.
+    latex = _MATHS.sub(lambda maths: "{" + _MATHS_MARKUP.sub("", maths[1] or maths[2] or maths[3]) + "}", latex)
+    return " ".join(latex_to_text(latex).split())
 
 
 def first_year(date: str) -> str:
