@@ -81,3 +81,12 @@ def test_libraries_must_be_bibliographies(tmp_path):
     manuscript = workspace.manuscript(tmp_path / "m.md")
     assert names(tmp_path, manuscript.library_paths) == ["z/all.bib"]
     assert "key.pem" in manuscript.notices[0].message
+
+
+def test_a_bibliography_in_filecontents_needs_no_file(tmp_path):
+    entry = "\n@book{a, title={On moss}}\n"
+    text = "%\n\\begin{filecontents*}[overwrite]{\\jobname.bib}" + entry + "\\end{filecontents*}\n"
+    workspace = lay_out(tmp_path, {"m.tex": text + document(r"\bibliography{\jobname}"), "spare.bib": ""})
+    manuscript = workspace.manuscript(tmp_path / "m.tex")
+    assert manuscript.embedded_bibliographies == ((tmp_path / "m.tex", "\n" + entry),)
+    assert (manuscript.bibliography_paths, manuscript.notices) == ((), ())

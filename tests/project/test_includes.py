@@ -219,3 +219,8 @@ def test_every_real_manuscript_has_its_bibliography_and_style(shared):
         assert alone.root in roots and alone.bibliography_paths, row["name"]
         usual = "cite" if row["format"] == "latex" else "[@]"
         assert alone.style(alone.language(last)).command == styles.get(row["name"], usual), row["name"]
+
+
+def test_quarto_variables_are_read_as_their_words(tmp_path):
+    files = {"a.qmd": "We ringed {{< var bird.name >}} chicks in May.", "_variables.yml": "bird:\n  name: barn owl"}
+    assert prose(selected(lay_out(tmp_path, files), tmp_path)) == ["We ringed barn owl chicks in May."]

@@ -50,7 +50,7 @@ MARKUP = {
             r"banks\index{bank}",
             r"{\em old style}",
             r"weirs\footnote{They slow the river down.}",
-            r"\LaTeX\ ",
+            r"\LaTeX\ itself",
         ),
         *(
             "\\begin{equation}y = 2\\end{equation}",

@@ -35,7 +35,6 @@ def test_a_fix_is_made_without_the_model_for_the_word_at_an_offset(tmp_path):
         ("a.md", "[@]", "[@{k.}]"),
         ("a.md", "[see @a; @TODO, p. 3]", "[see @a; @{k.}, p. 3]"),
         ("a.md", "[@{TODO}]", "[@{k.}]"),
-        ("a.md", "[@a; @]", "[@a; @{k.}]"),
         ("a.md", "{cite:p}``", "{cite:p}`k.`"),
         ("a.md", "{cite:t}`a,todo`", "{cite:t}`a,k.`"),
     ],

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from citelsp.errors import CitelspError
+from citelsp.project.configuration import configuration_of
 from citelsp.project.discovery import SEARCH_LIMIT, files_in, files_under
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, BIBLIOGRAPHY_SUFFIXES, absolute, users_path
 from citelsp.project.includes import Link, Tree, spellings
 from citelsp.project.notice import Notice
 from citelsp.project.project import Project
-from citelsp.project.roots import configuration_of
 from citelsp.project.survey import Survey
 
 _MOST_UNNAMED = 50
 _NAMED_LIKE_REFERENCES = re.compile(r"ref|bib|cit|librar|literat|source|zotero|csl", re.IGNORECASE)
 _LOOKS_LIKE_CSL = re.compile(r"""\b(?:issued|container-title|author)["']?\s*:""")
+_FILECONTENTS = re.compile(r"^[ \t]*\\begin\{filecontents\*?\}(?:\[[\w, ]*\])?\{([^{}\n]+\.bib)\}", re.MULTILINE)
 _HAS_ID = re.compile(r"""(?:\b|_)id["']?\s*:""")
 
 
@@ -31,11 +31,16 @@ def find_sources(survey: Survey, project: Project, tree: Tree) -> Sources:
     """Those that the manuscript or its configuration names; else those lying in the project."""
     root = next(iter(tree.parents))
     outlines = {path: survey.outline(path, tree.definitions) for path in (*tree.parents, *tree.packages)}
+    embedded = {
+        name for written, _ in embedded_in(survey.files.text_or_empty(root)) for name in spellings(written, root)
+    }
     named: list[Path] = []
     faults, notices = {}, []
     for path, found in outlines.items():
         bases = [root.parent, path.parent] if survey.files.language(root) == "latex" else [path.parent, root.parent]
         for number, bibliography in enumerate(found.bibliographies):
+            if any(embedded & {name, f"{name}.bib"} for name in spellings(bibliography.path, root)):
+                continue  # a file of that name is only a copy, which LaTeX wrote
             paths = _locate(survey, project, bibliography.path, [*bases, *tree.search_folders], root)
             named += paths
             if not paths and not re.search(r"[\\#]|^(IEEE|ACM)?(abrv|full)$", bibliography.path):
@@ -48,13 +53,23 @@ def find_sources(survey: Survey, project: Project, tree: Tree) -> Sources:
             named += paths
             if not paths:
                 notices.append(Notice(root, 0, f"The bibliography {name}, named in {path.name}, was not found."))
-    if not named and not any(
-        found.bibliography_items or "references" in found.front_matter for found in outlines.values()
-    ):
+    typed = any(found.bibliography_items or "references" in found.front_matter for found in outlines.values())
+    if not (named or embedded or typed):
         named = _lying_about(survey, project, root)
     compiled = root.with_suffix(".bbl")
-    only_compiled = not named and compiled not in tree.parents and survey.store.is_file(compiled)
+    only_compiled = not (named or embedded or typed) and compiled not in tree.parents and survey.store.is_file(compiled)
     return Sources(_each_once(survey, named), compiled if only_compiled else None, faults, notices)
+
+
+def embedded_in(source: str) -> Iterator[tuple[str, str]]:
+    """The name and text of each .bib that a filecontents environment writes. Joined, the texts keep their lines."""
+    done = 0
+    while "{filecontents" in source and (opening := _FILECONTENTS.search(source, done)):
+        end = source.find("\\end{filecontents", opening.end())
+        if end < 0:
+            return
+        yield opening[1], "\n" * source.count("\n", done, opening.end()) + source[opening.end() : end]
+        done = end
 
 
 def is_bibliography(survey: Survey, path: Path) -> bool:
@@ -107,10 +122,7 @@ def _is_csl(survey: Survey, path: Path, root: Path) -> bool:
         f"{path.parent.name}/{path.stem}" if path.parent != root.parent else path.stem
     ):
         return False
-    try:
-        opening = survey.files.read(path, BIBLIOGRAPHY_LIMIT)[:20_000]
-    except CitelspError:
-        return False
+    opening = survey.files.text_or_empty(path, BIBLIOGRAPHY_LIMIT)[:20_000]
     return bool(_HAS_ID.search(opening) and (_LOOKS_LIKE_CSL.search(opening) or "title" in opening))
 
 

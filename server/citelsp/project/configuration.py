@@ -1,6 +1,8 @@
 """What the YAML files of Quarto, MyST, Jupyter Book, bookdown and Pandoc say about a Markdown manuscript."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,26 +10,35 @@ from citelsp.errors import CitelspError
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, MEGABYTE, absolute, users_path
 from citelsp.project.notice import Notice
 from citelsp.project.project import Project
+from citelsp.project.survey import Survey
 
 _NAMES = (
     *("_quarto.yml", "_quarto.yaml", "_metadata.yml", "myst.yml", "_config.yml", "_toc.yml", "_bookdown.yml"),
-    *("metadata.yaml", "metadata.yml", "defaults.yaml"),
+    *("metadata.yaml", "metadata.yml", "defaults.yaml", "_variables.yml"),
 )
 _BIBLIOGRAPHY_KEYS = frozenset({"bibliography", "bibtex_bibfiles"})
 _CHAPTER_KEYS = frozenset({"chapters", "appendices", "render", "toc", "root", "parts", "rmd_files", "input-files"})
 _MORE_CONFIGURATION_KEYS = frozenset({"metadata-files", "metadata-file", "extends"})
+_VARIABLE_TABLES = {"_variables.yml": (), "_config.yml": ("parse", "myst_substitutions")}
+_FEW_WORDS = re.compile(r"[\w ,.-]{1,60}")
+_MOST_VARIABLES = 300
 _MOST_FILES = 30
 
 
 class Configuration(NamedTuple):
     bibliographies: list[tuple[Path, str]]  # the file that names it, and the name
     chapters: list[Path]
+    variables: dict[str, str]  # what `{{< var name >}}` and `{{ name }}` print
     notices: list[Notice]
 
 
-def read_configuration(project: Project, root: Path) -> Configuration:
+def configuration_of(survey: Survey, project: Project, root: Path) -> Configuration:
+    return survey.once(("configuration", project.folder, root), lambda: _read(project, root))
+
+
+def _read(project: Project, root: Path) -> Configuration:
     store = project.store
-    found = Configuration([], [], [])
+    found = Configuration([], [], {}, [])
     paths = [folder / name for folder in project.folders_above(root) for name in _NAMES if store.is_file(folder / name)]
     for path in paths:  # which grows as files name others
         try:
@@ -36,11 +47,12 @@ def read_configuration(project: Project, root: Path) -> Configuration:
             found.notices.append(Notice(root, 0, str(error)))
             continue
         found.bibliographies.extend((path, name) for name in _strings_under(content, _BIBLIOGRAPHY_KEYS))
+        found.variables.update(_variables(path, content))
         for name in _strings_under(content, _CHAPTER_KEYS):
             found.chapters.extend(filter(store.is_file, (absolute(name + end, path.parent) for end in ("", ".md"))))
         for name in _strings_under(content, _MORE_CONFIGURATION_KEYS):
             more = users_path(name, path.parent)
-            if more.suffix in (".yml", ".yaml") and more not in paths[:] and len(paths) < _MOST_FILES:
+            if more.suffix in (".yml", ".yaml") and more not in paths and len(paths) < _MOST_FILES:
                 paths += filter(store.is_file, [more])
     return found
 
@@ -57,6 +69,18 @@ def _load(path: Path, text: str) -> object:
         mark = getattr(error, "problem_mark", None)
         place = f" (see line {mark.line + 1})" if mark else ""
         raise CitelspError(f"{path}: not valid YAML{place}, so its bibliography setting is not read") from None
+
+
+def _variables(path: Path, content: object) -> Iterator[tuple[str, str]]:
+    """Only a few plain words each: anything else is read as a symbol, like maths."""
+    table = content
+    for key in _VARIABLE_TABLES.get(path.name, ("",)):
+        table = table.get(key) if isinstance(table, dict) else None
+    for name, value in islice(table.items(), _MOST_VARIABLES) if isinstance(table, dict) else ():
+        inner = islice(value.items(), _MOST_VARIABLES) if isinstance(value, dict) else ()
+        for full_name, text in [(name, value), *((f"{name}.{key}", text) for key, text in inner)]:
+            if isinstance(text, str) and _FEW_WORDS.fullmatch(text):
+                yield full_name, text
 
 
 def _strings_under(content: object, keys: frozenset[str]) -> Iterator[str]:

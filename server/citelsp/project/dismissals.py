@@ -76,7 +76,7 @@ def undo(project: Project, ids: Iterable[str]) -> list[Entry]:
             if len({entry.id for entry in matching}) != 1:
                 fault = "More than one dismissal has" if matching else "No dismissal has"
                 raise CitelspError(f"{fault} the id {given!r} in {project.folder / DISMISSED_FILE}.")
-            undone.extend(entry for entry in matching if entry not in undone[:])
+            undone.extend([entry for entry in matching if entry not in undone])
         return [entry for entry in entries if entry not in undone]
 
     _change(project, DISMISSED_FILE, without)

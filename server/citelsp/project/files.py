@@ -80,6 +80,13 @@ class Files:
         check_size(path, len(buffer.text), limit)
         return buffer.text
 
+    def text_or_empty(self, path: Path, limit: int = MANUSCRIPT_LIMIT) -> str:
+        """For a search, which passes over what cannot be read."""
+        try:
+            return self.read(path, limit)
+        except CitelspError:
+            return ""
+
     def language(self, path: Path) -> Language:
         """What the editor says, else the suffix, else what the text looks like."""
         buffer = self.buffers.get(path)
@@ -87,7 +94,7 @@ class Files:
             return language
         if path.suffix in FRAGMENT_SUFFIXES - {".txt"}:
             return "latex"
-        text = self.read(path)
+        text = self.text_or_empty(path)
         return "latex" if any(sign in text for sign in ("\\documentclass", "\\section", "\\cite")) else "markdown"
 
 

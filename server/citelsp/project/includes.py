@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from citelsp.project.configuration import configuration_of
 from citelsp.project.discovery import is_manuscript
 from citelsp.project.files import FRAGMENT_SUFFIXES, absolute
 from citelsp.project.project import Project
@@ -79,6 +80,9 @@ class _Walk:
         self._own_definitions: list[Definitions] = []
 
     def run(self, tops: Iterable[Path]) -> Tree:
+        if self._survey.files.language(self._root) == "markdown":
+            variables = configuration_of(self._survey, self._project, self._root).variables
+            self._package_definitions.append(Definitions.of_text(variables))
         for top in tops:
             if top not in self._tree.parents:
                 self._visit(top, None, ())

@@ -16,9 +16,8 @@ class Latest(Generic[Result]):
 
     def get(self, slot: Hashable, inputs: object, compute: Callable[[], Result]) -> Result:
         known = self._slots.get(slot)
-        if known is not None and known[0] == inputs:
-            return known[1]
-        result = compute()
+        result = known[1] if known is not None and known[0] == inputs else compute()
+        # Also after a hit: inputs that are the very same objects compare at once the next time.
         with self._lock:
             self._slots.pop(slot, None)
             self._slots[slot] = inputs, result

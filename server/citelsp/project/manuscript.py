@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.project.bibliography_paths import Sources, find_sources, is_bibliography
+from citelsp.project.bibliography_paths import Sources, embedded_in, find_sources, is_bibliography
 from citelsp.project.files import users_path
 from citelsp.project.includes import Tree
 from citelsp.project.latest import Latest
@@ -85,6 +85,12 @@ class Manuscript:
     @property
     def bibliography_paths(self) -> tuple[Path, ...]:
         return self._sources.paths
+
+    @cached_property
+    def embedded_bibliographies(self) -> tuple[tuple[Path, str], ...]:
+        """The BibTeX in the root's filecontents environments."""
+        texts = [text for _, text in embedded_in(self.files.text_or_empty(self.root))]
+        return ((self.root, "".join(texts)),) if texts else ()
 
     @cached_property
     def library_paths(self) -> tuple[Path, ...]:

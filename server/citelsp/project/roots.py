@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from citelsp.errors import CitelspError
-from citelsp.project.configuration import Configuration, read_configuration
+from citelsp.project.configuration import configuration_of
 from citelsp.project.discovery import SEARCH_LIMIT, files_in, files_under, is_manuscript
 from citelsp.project.files import LANGUAGES, absolute, users_path
 from citelsp.project.includes import spellings, tree_of
@@ -19,10 +18,6 @@ _MOST_SEARCHED = 2000
 _MOST_CANDIDATES = 50
 _MOST_SIBLINGS = 60  # more than this in one folder are notes, not chapters
 _LISTS_OF_INCLUDES = (".texinput", ".inc")
-
-
-def configuration_of(survey: Survey, project: Project, path: Path) -> Configuration:
-    return survey.once(("configuration", project.folder, path), lambda: read_configuration(project, path))
 
 
 def tops_of(survey: Survey, project: Project, path: Path) -> tuple[Path, ...]:
@@ -118,10 +113,7 @@ class _Search:
 
     def _mentions(self, path: Path, text: str) -> bool:
         """Spares most files their outline. A buffer always gets one, so that the survey sees it change."""
-        try:
-            return path in self._survey.files.buffers or text in self._survey.files.read(path)
-        except CitelspError:
-            return False
+        return path in self._survey.files.buffers or text in self._survey.files.text_or_empty(path)
 
     def _nearby_documents(self) -> Iterator[Path]:
         """In the file's folder and those above it, the likeliest first."""

@@ -53,7 +53,11 @@ class Survey:
     def _agrees_with(self, earlier: "Survey") -> bool:
         if self._circumstances != earlier._circumstances:
             return False
-        for (path, definitions), before in earlier._consulted.copy().items():
+        consulted = earlier._consulted.copy()
+        with_macros = {path for path, definitions in consulted if definitions}
+        for (path, definitions), before in consulted.items():
+            if not definitions and path in with_macros:
+                continue  # the outline with macros shows the same changes, and one is enough for a keystroke
             now = outline_of(self.files, path, definitions)
             if now is not before and _declarations(now) != _declarations(before):
                 return False

@@ -13,7 +13,8 @@ from citelsp.review.draft import Draft, prepare
 from citelsp.review.finding import NEEDED, Finding, Place
 
 if TYPE_CHECKING:
-    from citelsp.predict.predictor import Prediction, Predictor
+    from citelsp.predict.predictor import Predictor
+    from citelsp.predict.reading import Prediction
 
 _NEAR = 2  # words
 _MESSAGES = {
