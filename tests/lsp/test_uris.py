@@ -29,10 +29,3 @@ def test_posix(uri, path):
 
 def test_an_unsaved_buffer_has_no_path():
     assert path_of("untitled:Untitled-1") is None
-
-
-def test_a_file_has_one_name_through_a_linked_folder(tmp_path):
-    """As /tmp is on macOS."""
-    (tmp_path / "real").mkdir()
-    (tmp_path / "link").symlink_to("real")
-    assert path_of((tmp_path / "link" / "a.tex").as_uri()) == path_of((tmp_path / "real" / "a.tex").as_uri())

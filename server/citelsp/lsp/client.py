@@ -7,6 +7,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from citelsp.errors import CitelspError
 from citelsp.lsp.connection import Connection, Json, log
 from citelsp.lsp.text import choose_encoding
 
@@ -55,4 +56,14 @@ class Client:
             self._shown[message] = None
             if len(self._shown) > _REMEMBERED_MESSAGES:
                 self._shown.popitem(last=False)
-            self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind.value, "message": f"citelsp: {message}"})
+            self.show(message, kind)
+
+    def show(self, message: str, kind: types.MessageType) -> None:
+        # VS Code makes a link of [words](command:...) in a message, and these quote file names and settings.
+        plain = message.replace("](", "] (")
+        self.notify(types.WINDOW_SHOW_MESSAGE, {"type": kind.value, "message": f"citelsp: {plain}"})
+
+    async def apply_edit(self, label: str, edit: Json) -> None:
+        _, answer = await self.ask(types.WORKSPACE_APPLY_EDIT, {"label": label, "edit": edit})
+        if not (isinstance(answer, dict) and answer.get("applied")):
+            raise CitelspError(f"The editor did not apply the edit “{label}”.")

@@ -89,7 +89,7 @@ class Connection(JsonRPCProtocol):
         return types.METHOD_TO_TYPES.get(method, (None, True))[1] is not None
 
     def _structured(self, method: str, params: object) -> object:
-        expected = types.METHOD_TO_TYPES.get(method, (None, None, None))[2]
+        expected: Any = types.METHOD_TO_TYPES.get(method, (None, None, None))[2]
         if expected is None or method in _UNTYPED:
             return params if isinstance(params, dict) else {}
         try:

@@ -1,0 +1,204 @@
+"""Decides what is checked when: the file being edited, then the other open files, then the project's."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+from lsprotocol import types
+
+from citelsp.errors import CitelspError
+from citelsp.lsp.check import Check, Pace, Result
+from citelsp.lsp.connection import log
+from citelsp.lsp.models import Model, Models
+from citelsp.lsp.session import Document, Session
+from citelsp.lsp.text import Text
+from citelsp.lsp.translation import not_checked
+from citelsp.predict.choice import ModelChoice
+from citelsp.review.judging import model_choice
+
+# An edit can change a macro or a first mention that other files depend on, but seldom does: they wait for a pause.
+_OTHER_FILES_SECONDS = 0.5
+_PATIENCE_SECONDS = 2.0
+
+
+class _Rank(IntEnum):
+    IN_FRONT = 0  # being edited, just opened, or asked about
+    OPEN = 1
+    PROJECT = 2
+
+
+@dataclass(eq=False)
+class _Job:
+    """A file that needs checking. Whatever makes the work stale puts a new job in its place."""
+
+    path: Path
+    rank: _Rank
+    due: float
+    check: Check | None = None
+    answered: bool = False  # in part
+
+
+class Checker:
+    def __init__(self, session: Session, models: Models) -> None:
+        self._session, self._models = session, models
+        self._jobs: dict[Path, _Job] = {}
+        self._held_until = 0.0
+        self._pace = Pace()
+        self._wake, self._news = asyncio.Event(), asyncio.Event()
+        self.results: dict[Path, Result] = {}
+        self._followed: set[Path] = set()  # checked whether open or not, once the user has asked for the project
+        self.listeners: list[Callable[[Result], None]] = []
+        self.on_change: Callable[[], None] = lambda: None
+        self._task = asyncio.create_task(self._work())
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    def opened(self, document: Document) -> None:
+        self._recheck_open(after=_OTHER_FILES_SECONDS)
+        self._schedule(document.path, _Rank.IN_FRONT)
+
+    def edited(self, document: Document) -> None:
+        debounce = self._session.settings(document.path).debounce_ms / 1000
+        self._recheck_open(after=max(debounce, _OTHER_FILES_SECONDS), but=document.path)
+        self._schedule(document.path, _Rank.IN_FRONT, debounce)
+
+    def closed(self, document: Document) -> None:
+        self._jobs.pop(document.path, None)
+        self._deliver(Result(document.path, document, []))
+        del self.results[document.path]
+        self._recheck_open(after=_OTHER_FILES_SECONDS)
+        if document.path in self._followed:
+            self._schedule(document.path, _Rank.PROJECT)
+
+    def recheck_all(self) -> None:
+        for path in self._session.documents:
+            self._schedule(path, self._jobs[path].rank if path in self._jobs else _Rank.OPEN)
+        for path in self._followed - self._session.documents.keys():
+            self._schedule(path, _Rank.PROJECT)
+
+    async def follow(self, path: Path) -> Result | None:
+        """Check a file whether it is open or not, now and whenever the project changes."""
+        known = path in self._followed
+        if not known and path not in self._session.documents:
+            self._schedule(path, _Rank.PROJECT)
+        self._followed.add(path)
+        try:
+            return await self.result(path)
+        except asyncio.CancelledError:
+            if not known:
+                self._followed.discard(path)
+                if path not in self._session.documents and path in self._jobs:
+                    self._finish(self._jobs[path], Result(path, None, []))
+            raise
+
+    def hold(self, seconds: float) -> None:
+        self._held_until = time.monotonic() + seconds
+        self._wake.set()
+
+    async def result(self, path: Path, in_part: bool = False) -> Result | None:
+        """Wait until the findings are those of the present text and settings. None if the file is closed first."""
+        while (job := self._jobs.get(path)) and not (in_part and job.answered):
+            await self._news.wait()
+        return self.results.get(path)
+
+    async def soon(self, document: Document) -> Result | None:
+        """For a request that the user waits on: the present findings if they take a moment, else the last ones."""
+        last, job = self.results.get(document.path), self._jobs.get(document.path)
+        if last and job and not self._models.unloaded():
+            job.rank, job.due = _Rank.IN_FRONT, 0.0
+            self._wake.set()
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    await self.result(document.path, in_part=True)
+        return self.results.get(document.path)
+
+    def _recheck_open(self, after: float, but: Path | None = None) -> None:
+        for path in self._session.documents.keys() - {but}:
+            job = self._jobs.get(path)
+            if job and job.rank == _Rank.IN_FRONT and not job.answered:  # its own edit must not be kept waiting
+                self._schedule(path, job.rank, job.due - time.monotonic())
+            else:
+                self._schedule(path, _Rank.OPEN, after)
+
+    def _schedule(self, path: Path, rank: _Rank, after: float = 0.0) -> None:
+        self._jobs.pop(path, None)  # the newest comes last
+        self._jobs[path] = _Job(path, rank, time.monotonic() + after)
+        self._wake.set()
+        self.on_change()
+
+    async def _work(self) -> None:
+        while True:
+            self._wake.clear()
+            now = time.monotonic()
+            due = [job for job in reversed(self._jobs.values()) if max(job.due, self._held_until) <= now]
+            if due:
+                job = min(due, key=lambda job: job.rank)
+                try:
+                    await self._advance(job)
+                except Exception as error:
+                    self._give_up(job, error)
+            elif model := self._models.unloaded():
+                await self._models.load(model)  # everything came from the cache, but the next keystroke will not
+            else:
+                next_due = min((max(job.due, self._held_until) - now for job in self._jobs.values()), default=None)
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(next_due):
+                        await self._wake.wait()
+
+    async def _advance(self, job: _Job) -> None:
+        session, document = self._session, self._session.documents.get(job.path)
+        if document and not session.is_manuscript(document):
+            return self._finish(job, Result(job.path, document, []))
+        project = session.workspace.project(job.path)
+        if document is None and (project.ignores(job.path) or not session.workspace.files.is_file(job.path)):
+            self._followed.discard(job.path)
+            return self._finish(job, Result(job.path, None, []))
+        for problem in project.problems:
+            session.client.show_once(problem, types.MessageType.Warning)
+        model = self._models.use(model_choice(project.settings), self._choices_in_use)
+        job.check = job.check or Check(session.workspace, job.path, document, session.client.encoding)
+        if result := await self._step(job.check, model):
+            self._finish(job, result)
+
+    async def _step(self, check: Check, model: Model) -> Result | None:
+        predictor = model.predictor
+        try:
+            result = await self._models.run(lambda: check.step(predictor, self._pace))
+        except CitelspError as error:
+            if predictor is None:
+                raise
+            self._models.fail(model, error)
+            return None  # the next step gives what can be said without a model
+        if predictor and model.loading and predictor.tokens_computed:
+            await self._models.load(model)  # it has loaded itself
+        return result
+
+    def _choices_in_use(self) -> set[ModelChoice]:
+        return {model_choice(self._session.settings(path)) for path in self._session.documents}
+
+    def _give_up(self, job: _Job, error: Exception) -> None:
+        log.error("Checking %s failed", job.path, exc_info=error)
+        message = f"A fault in citelsp stopped the check of this file ({type(error).__name__}: {error})."
+        diagnostic = not_checked(Text("", self._session.client.encoding), 0, message)
+        self._finish(job, Result(job.path, self._session.documents.get(job.path), [diagnostic]))
+
+    def _finish(self, job: _Job, result: Result) -> None:
+        if self._jobs.get(job.path) is job:  # else it is stale, and only what the model has read is kept
+            job.answered = True
+            if result.complete:
+                del self._jobs[job.path]
+            self._deliver(result)
+
+    def _deliver(self, result: Result) -> None:
+        self.results[result.path] = result
+        for listener in self.listeners:
+            listener(result)
+        self._news.set()
+        self._news = asyncio.Event()
+        self.on_change()
