@@ -13,16 +13,14 @@ _GPU_BATCH = 4096
 
 def open_predictor(choice: ModelChoice, progress: ProgressLine, *, cache: bool) -> Predictor:
     """The model is loaded only when a sentence needs it, but a device that was named must be there."""
-    if choice.device not in ("auto", "cpu"):
-        from citelsp.predict.devices import resolve_device
-
-        resolve_device(choice.device)
-    return Predictor(choice, cache=cache, progress=progress)
+    predictor = Predictor(choice, cache=cache, progress=progress)
+    predictor.check_device()
+    return predictor
 
 
 def read_ahead(predictor: Predictor, texts: Iterable[str], progress: ProgressLine) -> None:
     """Sorted by length across all files, so that a batch's sentences are alike."""
-    unread = sorted(predictor.unread(list(dict.fromkeys(texts))), key=len)
+    unread = sorted(predictor.unread(texts), key=len)
     message, total, done, start = f"Reading {counted(len(unread), 'sentence')}", sum(map(len, unread)), 0, 0
     while start < len(unread):
         on_gpu = predictor.tokens_computed and predictor.device != "cpu"

@@ -95,7 +95,8 @@ def _report(judged: Sequence[_Judged], arguments: Namespace) -> Report:
             name: first.predictor.threshold_for(name) for name in get_args(get_type_hints(Settings)["sensitivity"])
         }
         report.presets = {name: threshold for name, threshold in named.items() if threshold is not None}
-        report.threshold = named[settings.sensitivity] if settings.threshold is None else settings.threshold
+        if report.presets or settings.threshold == 0:
+            report.threshold = named[settings.sensitivity] if settings.threshold is None else settings.threshold
     return report
 
 

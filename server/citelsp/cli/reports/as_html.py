@@ -53,7 +53,7 @@ def write(report: Report, stream: TextIO) -> None:
 
 
 def _text(text: str) -> str:
-    return html.escape(without_controls(text)).replace("#", "&#35;")  # "##[" would be a command in a CI log
+    return html.escape(without_controls(text)).replace("##", "#&#35;")  # "##[" would be a command in a CI log
 
 
 def _digest(source: str) -> str:
