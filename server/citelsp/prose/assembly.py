@@ -13,7 +13,7 @@ from citelsp.prose.document import (
     Package,
     Problem,
 )
-from citelsp.prose.events import Cited, Declared, Defined, Edge, Event, Heading, Hidden, Passage, Switch
+from citelsp.prose.events import Cited, Declared, Defined, Edge, Event, Heading, Hidden, Note, Passage, Switch
 from citelsp.prose.sentence import Citation, Sentence, Span
 from citelsp.prose.skipping import HEADING, SWITCHED_OFF, TOO_SHORT, reason_to_skip
 from citelsp.prose.switches import IGNORE_FILE, IGNORE_NEXT, OFF, ON
@@ -81,6 +81,10 @@ class Assembly:
         self._skipped_section = None if self._off else context.skipped
         self._skipped_level = RUN_IN_LEVEL + 1
         self._ignore_next = self._ignore_file = self._began = False
+        # Markdown's footnotes are often gathered under the last heading, but belong where their marks are.
+        self._skipped_at_mark: dict[str, str | None] = {}
+        self._note_end = 0
+        self._note_skipped: str | None = None
         self._open: list[tuple[tuple[str, ...], int, int]] = []  # names, and how many sentences and includes precede
 
     def document(self, blocks: Blocks) -> Document:
@@ -91,7 +95,7 @@ class Assembly:
                 if type(event) is Passage:
                     _, wording, paragraph, skipped = event
                     if self._off or self._ignore_next or self._skipped_section:
-                        skipped = self._reason(skipped)
+                        skipped = self._reason(skipped, base + event.offset)
                     paragraph += first
                     if paragraph >= paragraphs:
                         paragraphs = paragraph + 1
@@ -110,11 +114,12 @@ class Assembly:
             self._contexts[offset] = Context(prose=False)
         return Document(tuple(sentences), tuple(self._warnings), tuple(self._citations), self._contexts)
 
-    def _reason(self, own: str | None) -> str | None:
+    def _reason(self, own: str | None, offset: int) -> str | None:
         if self._ignore_next and own not in (TOO_SHORT, HEADING):
             self._ignore_next = False
             return SWITCHED_OFF
-        return SWITCHED_OFF if self._off else self._skipped_section or own
+        section = self._note_skipped if offset < self._note_end else self._skipped_section
+        return SWITCHED_OFF if self._off else section or own
 
     def _follow(self, event: Event, offset: int) -> None:
         if type(event) is Edge:
@@ -128,6 +133,10 @@ class Assembly:
         elif type(event) is Include:
             skipped = SWITCHED_OFF if self._off else self._skipped_section
             self._contexts[offset] = Context(self._section, self._chapter, skipped)
+        elif type(event) is Note and event.length:
+            self._note_end, self._note_skipped = offset + event.length, self._skipped_at_mark.get(event.label)
+        elif type(event) is Note:
+            self._skipped_at_mark[event.label] = self._skipped_section
         elif type(event) is Hidden:
             self._hidden.add(offset)
         elif type(event) is Problem:

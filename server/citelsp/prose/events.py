@@ -39,11 +39,12 @@ class Switch(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A Markdown footnote's mark, or its text if that holds a citation."""
+    """A Markdown footnote's mark, or its text."""
 
     offset: int
     label: str
-    is_text: bool
+    length: int = 0  # of the text; 0 for a mark
+    cited: bool = False
 
 
 class Stop(NamedTuple):

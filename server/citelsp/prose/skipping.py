@@ -17,6 +17,7 @@ _KINDS = {
     "acknowledgements": r"acknowledge?ments?(?: (?:and|&|of) .*)?|.* (?:and|&) acknowledge?ments?|acks?|acknow|thanks",
     "proof": rf"proofs?|(?:ieee|my|sub)proof|pf|proof ?(?:of|sketch|idea)"
     rf"|(?:sketch of )?(?:the )?proofs? of {_RESULT}.*",
+    "exercises": r"exercises|solutions to (?:the |selected )?exercises",
     "keywords": r"(?:ieee)?key ?words?|index terms|ccs concepts",
     "references": r"references?(?: cited)?|bibliography|works cited|literature cited",
     "funding": rf"(?:funding|financial (?:support|disclosure)){_STATEMENT}|funding sources?|sources of funding",

@@ -10,7 +10,7 @@ from citelsp.prose.blocks import Block
 from citelsp.prose.definitions import Definitions, Macro
 from citelsp.prose.document import Problem
 from citelsp.prose.english import is_foreign
-from citelsp.prose.events import Cited, Event, Passage
+from citelsp.prose.events import Cited, Edge, Event, Passage
 from citelsp.prose.paragraph import NO_BREAK, ParagraphBuilder
 from citelsp.prose.sentence import Citation, Kind, Wording
 from citelsp.prose.skipping import HEADING, NOT_ENGLISH, TOO_SHORT
@@ -20,6 +20,8 @@ DEEPEST_NESTING = 40
 
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}\S*")  # a real word, to its end
 _FINISHED = re.compile(r"[.!?][\"'”’)\]]*$")
+_DISPLAY = "\0"
+_LABEL = re.compile(r"([A-Z][\w'’]+(?: [\w'’]+){0,3})(?:[.:] | ?[—–])")
 _LONGEST_RUN_IN_HEADING = 8  # words
 
 
@@ -36,6 +38,9 @@ class _Draft:
     start: int = 0
     size: int = 0
     heading_end: int = -1  # where the bold text that it starts with ends
+    last: str = ""  # the last piece that is not space
+    leads_on: bool = False  # it is only the heading of what follows
+    label: str = ""  # such a heading before it
     carried: list[Citation] = field(default_factory=list)
 
 
@@ -61,8 +66,12 @@ class Writer:
         return not self._draft.size and self._captured is None
 
     @property
-    def is_capturing(self) -> bool:
-        return self._captured is not None
+    def in_mid_sentence(self) -> bool:
+        return self._captured is None and bool(self._draft.last) and self._draft.last.rstrip()[-1] not in ".!?”"
+
+    @property
+    def after_display(self) -> bool:
+        return self._draft.last.startswith(_DISPLAY)
 
     def text(self, text: str, start: int) -> None:
         if builder := self._builder(text, start):
@@ -77,7 +86,7 @@ class Writer:
             builder.symbol(text, start, end)
 
     def display(self, start: int, end: int, punctuation: str = "") -> None:
-        if not self.is_blank and (builder := self._builder(" X ", start)):
+        if not self.is_blank and (builder := self._builder(_DISPLAY + punctuation, start)):
             builder.display(start, end, punctuation)
 
     def citation(self, citation: Citation) -> None:
@@ -94,9 +103,12 @@ class Writer:
         if self._captured is None and self._draft.builder:
             self._draft.builder.group(start, end, kind)
 
-    def run_in_heading(self, end: int) -> None:
-        """The paragraph is bold up to here."""
+    def run_in_heading(self, end: int, stands_apart: bool) -> None:
+        """The paragraph is bold up to here. If a sentence plainly starts after it, it needs no full stop to end."""
         self._draft.heading_end = end
+        if stands_apart:
+            self._draft.leads_on = True
+            self.end_paragraph()
 
     def carry_citations(self, since: int) -> None:
         """Those among the events from this index on, as in a theorem's title, support the next sentence."""
@@ -170,6 +182,8 @@ class Writer:
             draft.start = start
             draft.builder = ParagraphBuilder(draft.kind) if self._prose else None
         draft.size += len(text)
+        if text and not text.isspace():
+            draft.last = text
         return draft.builder if draft.size <= LONGEST_PARAGRAPH else None
 
     def _add_sentences(self, draft: _Draft, wordings: list[Wording]) -> None:
@@ -177,16 +191,27 @@ class Writer:
             wordings = [wording for wording in wordings if wording.cited or _FINISHED.search(wording.mapped.text)]
         if draft.carried and wordings:
             wordings[0] = replace(wordings[0], citations=(*draft.carried, *wordings[0].citations), cited=True)
-        foreign = is_foreign(" ".join(wording.mapped.text for wording in wordings))
+        if not wordings:
+            return
+        whole = " ".join(wording.mapped.text for wording in wordings)
+        foreign = is_foreign(whole)
+        if draft.leads_on:
+            self._draft.label = whole
+        # "Acknowledgements. We thank ..." is a section of one paragraph.
+        label = draft.label or (found[1] if (found := _LABEL.match(whole)) else "")
+        if label:
+            self.events.append(Edge(wordings[0].span.start, (label,), True))
         for wording in wordings:
             text, skipped = wording.mapped.text, None
             if foreign:
                 skipped = NOT_ENGLISH
             elif _is_too_short(text):
                 skipped = TOO_SHORT
-            elif wording is wordings[0] and len(wordings) > 1 and _is_run_in_heading(wording, draft.heading_end):
+            elif wording is wordings[0] and _is_run_in_heading(wording, draft, alone=len(wordings) == 1):
                 skipped = HEADING
             self.events.append(Passage(wording.span.start, wording, self._paragraphs, skipped))
+        if label:
+            self.events.append(Edge(wordings[-1].span.start, (label,), False))
         self._paragraphs += 1
 
 
@@ -199,6 +224,8 @@ def _is_too_short(text: str) -> bool:
     return not (next(words, None) and next(words, None) and next(words, None))
 
 
-def _is_run_in_heading(wording: Wording, bold_end: int) -> bool:
+def _is_run_in_heading(wording: Wording, draft: _Draft, alone: bool) -> bool:
     mapped = wording.mapped
-    return mapped.starts[-2] < bold_end and mapped.text.count(" ") < _LONGEST_RUN_IN_HEADING
+    if alone and not draft.leads_on and _FINISHED.search(mapped.text):
+        return False
+    return mapped.starts[-2] < draft.heading_end and mapped.text.count(" ") < _LONGEST_RUN_IN_HEADING

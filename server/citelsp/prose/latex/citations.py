@@ -2,6 +2,7 @@
 
 import re
 
+from citelsp.prose.events import Cited
 from citelsp.prose.latex.reader import Handler, Reader
 from citelsp.prose.latex.source import Cursor
 from citelsp.prose.sentence import Citation, Span
@@ -134,11 +135,25 @@ def _cited_quotation(reader: Reader, cursor: Cursor) -> None:
         _write(reader, cursor, command, tuple(_keys_in(reader, keys)), keys)
 
 
+def _free_text(reader: Reader, cursor: Cursor) -> None:
+    r"""\citetext prints its argument, citations and all, in one pair of brackets."""
+    if content := cursor.argument("g"):
+        first = len(reader.out.events)
+        reader.skim(content)
+        found = [event.citation for event in reader.out.events[first:] if isinstance(event, Cited)]
+        del reader.out.events[first:]
+        if keys := tuple(key for citation in found for key in citation.keys):
+            reader.out.citation(Citation(*cursor.span, keys, "citetext", found[0].keys_span))
+        else:
+            reader.out.footnote(*cursor.span, cited=True)
+
+
 def _both_cases(names: frozenset[str]) -> set[str]:
     return {*names, *(name.capitalize() for name in names)}
 
 
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_both_cases(_NARRATIVE | _ASIDES) | {"citeA", "citeN", "citeNP", "citeANP"}, cite),
+    "citetext": _free_text,
     **dict.fromkeys(_QUOTATIONS, _cited_quotation),
 }

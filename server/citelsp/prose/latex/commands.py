@@ -38,6 +38,7 @@ _CONVENTIONS: dict[str, Handler] = {**words.CONVENTIONS, **structure.CONVENTIONS
 _LONGEST_ALIAS_CHAIN = 8
 _ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
 _HEADING = re.compile(r"[a-z]*?((?:sub){0,2}section|chapter|paragraph)")  # as a class may add: \appendixsection
+_GROUP_NEXT = re.compile(r"\{")
 _ASSIGNMENT = re.compile(
     r"[ \t]*=[ \t]*-?(?:[\d.]+[ \t]*(?:pt|em|ex|cm|mm|in)?|\\[a-zA-Z]+)|-?[\d.]+(?:pt|em|ex|cm|mm)\b"
 )
@@ -69,11 +70,15 @@ def plain_text_of(fragment: str, definitions: Definitions) -> str:
 
 
 def _dispatch(reader: Reader, cursor: Cursor) -> None:
+    written = cursor.command
     for _ in range(_LONGEST_ALIAS_CHAIN):
-        if handler := _STANDARD.get(cursor.command):
+        handler = _STANDARD.get(cursor.command)
+        if handler and not (handler is citations.cite and _has_own_arguments(reader, cursor, written)):
             handler(reader, cursor)
             return
         macro = reader.out.lookup(f"\\{cursor.command}")
+        if macro and cursor.command != written and f"\\{written}" in macro.body:
+            macro = None  # \let saved the old meaning, which the new one wraps
         alias = macros.alias_of(macro) if macro else None
         if alias is None:
             break
@@ -93,10 +98,19 @@ def _dispatch(reader: Reader, cursor: Cursor) -> None:
         _unknown(reader, cursor)
 
 
+def _has_own_arguments(reader: Reader, cursor: Cursor, written: str) -> bool:
+    """The author's macro happens to have the name of some package's citation command."""
+    macro = reader.out.lookup(f"\\{written}") if written == cursor.command else None
+    return macro is not None and macro.signature.count("m") > 1 and "cite" in macro.body
+
+
 def _unknown(reader: Reader, cursor: Cursor) -> None:
     """Its prose is kept, and its labels and settings are not."""
     command = cursor.command
-    if command.lower().endswith("ref") and cursor.peek(_ARGUMENT_NEXT):
+    if "@" in command:  # a package's internals, as in generated files
+        while cursor.peek(_ARGUMENT_NEXT) and (cursor.argument("l" if cursor.peek(_GROUP_NEXT) else "o")):
+            pass
+    elif command.lower().endswith("ref") and cursor.peek(_ARGUMENT_NEXT):
         words.reference(reader, cursor)
     elif heading := _HEADING.fullmatch(command):
         structure.heading_if_titled(reader, cursor, heading[1])

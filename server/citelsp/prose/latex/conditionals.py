@@ -35,17 +35,25 @@ _TRUTH = {"true": True, "false": False}
 
 def conditional(reader: Reader, cursor: Cursor) -> None:
     start, holds = cursor.start, _test(reader, cursor)
-    closer = cursor.source.partner(_PAIRS, start, cursor.position) if holds is not None else None
+    must_choose = holds is not None or _in_macro_body(cursor)
+    closer = cursor.source.partner(_PAIRS, start, cursor.position) if must_choose else None
     if closer is None or closer[1] > cursor.end or closer[0] < cursor.position:
         if holds is False and cursor.command == "iffalse":
             cursor.rest_of_paragraph()
         reader.conditionals += 1
         return
     otherwise = _find_else(cursor, closer[0])
+    if holds is None:
+        holds = otherwise is None or otherwise.start() - cursor.position >= closer[0] - otherwise.end()
     if not holds:
         cursor.position = otherwise.end() if otherwise else closer[1]
     elif otherwise:
         reader.jump_later(cursor.source, otherwise.start(), closer[1])
+
+
+def _in_macro_body(cursor: Cursor) -> bool:
+    """There the branches are two ways to print one thing, so only the longer is read."""
+    return not cursor.source.low <= cursor.start < cursor.source.high
 
 
 def set_flag(reader: Reader, cursor: Cursor) -> bool:
@@ -120,6 +128,8 @@ def _with_arguments(reader: Reader, cursor: Cursor) -> None:
     tests = [test.code if test else "" for test in cursor.arguments("m" * _WITH_ARGUMENTS[command])]
     branches = cursor.arguments("l" if re.fullmatch("If.*[a-z][TF]", command) else "ll")
     holds = _argument_test(reader, command, tests[0] if tests else "")
+    if holds is None and _in_macro_body(cursor):
+        holds = branches[0] is max(branches, key=lambda branch: len(branch.raw) if branch else 0)
     if holds is not None:
         reader.read([*branches, None][not holds])
         return

@@ -6,6 +6,7 @@ from citelsp.prose.document import BibliographyFile, BibliographyItem, Include, 
 from citelsp.prose.events import Declared, Hidden
 from citelsp.prose.latex.reader import Handler, Reader
 from citelsp.prose.latex.source import Cursor
+from citelsp.prose.paragraph import MATHS
 
 _BARE_PATH = re.compile(r"[ \t]*\n?[ \t]*(\"[^\"\n]+\"|(?:[^\s{}%\\]|\\(?!relax|fi\b|else\b)[a-zA-Z]+)+)")
 _IN_PATH = re.compile(r"(\\[a-zA-Z@]+)(?:\{\}|[ \t]*)")
@@ -14,6 +15,7 @@ _NEXT_ITEM = re.compile(
     r"%[^\n]*|(?P<end>\\bibitem\b|\\end\s*\{(?:mcite)?thebibliography\}|\n[ \t]*\n(?!\s*\\newblock))|\\."
 )
 _OPTION = re.compile(r"(?:[^,{}]|\{[^{}]*\})+")
+_WITHIN_SENTENCE = re.compile(r"[ ~]?[a-z,.;)]|\\[%, ]|\\unskip")
 _LONGEST_PATH = 1000
 
 
@@ -84,11 +86,12 @@ def _include(reader: Reader, cursor: Cursor) -> None:
             reader.out.events.append(Hidden(offset))
     if command == "InputIfFileExists":
         cursor.arguments("ll")
-    if not cursor.peek(_WITHIN_SENTENCE):
+    if not reader.out.is_blank and cursor.peek(_WITHIN_SENTENCE):
+        reader.out.symbol(MATHS, *cursor.span)  # most likely a number that a script wrote
+    else:
         reader.out.end_paragraph()
 
 
-_WITHIN_SENTENCE = re.compile(r"[ ~]?[a-z,.;)]|\\[%, ]|\\unskip")
 _INCLUDES = """input include subfile subfileinclude InputIfFileExists includestandalone import subimport inputfrom
     subinputfrom includefrom subincludefrom"""
 HANDLERS: dict[str, Handler] = {

@@ -128,6 +128,16 @@ def _inline_code(reader: Reader, cursor: Cursor) -> None:
         define(reader, cursor, f"\\{name.code if name else usual}", Macro("\\lstinline{#2}", "ov"))
 
 
+def _short_verbatim(reader: Reader, cursor: Cursor) -> None:
+    if (sign := cursor.arguments("som")[-1]) is not None:
+        define(reader, cursor, f"short verb:{sign.code[-1:]}", Macro(""))
+
+
+def _citation_command(reader: Reader, cursor: Cursor) -> None:
+    if name := cursor.arguments("smollll")[1]:
+        define(reader, cursor, name.code, Macro("\\cite", weak=True))
+
+
 def _acronym(reader: Reader, cursor: Cursor) -> None:
     if cursor.command in ("newacronym", "newabbreviation"):
         _, key, short, long = cursor.arguments("oggg")
@@ -159,6 +169,8 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_names("newenvironment renewenvironment lstnewenvironment NewEnviron RenewEnviron"), _environment),
     **dict.fromkeys(_names("def gdef edef xdef"), _def),
     **dict.fromkeys(_names("let NewCommandCopy LetLtxMacro"), _let),
+    **dict.fromkeys(_names("MakeShortVerb DefineShortVerb lstMakeShortInline"), _short_verbatim),
+    "DeclareCiteCommand": _citation_command,
     "newtheorem": _theorem,
     "excludecomment": _environment_like(_COMMENT, "og"),
     "excludeversion": _environment_like(_COMMENT, "og"),

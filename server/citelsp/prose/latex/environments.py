@@ -52,7 +52,9 @@ _ADJACENT = re.compile(r"[ \t]*[\[{]")
 _OPTIONS_BELOW = re.compile(r"[ \t]*\n[ \t]*(?=\[[^\n]*(?:=|\\cite|\][ \t]*\n|,[ \t]*\n|\n))")
 _SENTENCE = re.compile(r"\w+\s+\w+\s+\w+[^=]*[.!?]\s*$")
 _CARRIES_ON = re.compile(r"[ \t]*\n?[ \t]*(?:\\noindent\s?)?[a-z,;]")
-_VERBATIM_COMMAND = re.compile(r"\\(?:verbatim|Verbatim|VerbatimEnvironment|comment|equation|align|tabular)\b")
+_OPENED_BY_COMMAND = re.compile(
+    r"\\(?:csname )?(verbatim|Verbatim(?:Environment)?|comment|equation|align|multline|gather|tabular)\b"
+)
 _EXAMPLES = re.compile(r"%[^\n]*|\\ea[lnsf]?\b(?P<open>)|\\z[ls]?(?:last)?\b(?P<close>)|\\.")
 _EXPEX = re.compile(r"%[^\n]*|\\p?ex\b(?P<open>)|\\xe\b(?P<close>)|\\.")
 _LINGUEX = re.compile(r"\.")
@@ -62,8 +64,8 @@ def _kind(reader: Reader, name: str, depth: int = 0) -> str | None:
     plain = name.removesuffix("*").lower()
     macro = reader.out.lookup(f"begin:{name}") or reader.out.lookup(f"begin:{name.removesuffix('*')}")
     if macro is not None and depth < 4:
-        if inner := _VERBATIM_COMMAND.search(macro.body):
-            return _KIND_OF.get(inner[0][1:].lower(), "code")
+        if inner := _OPENED_BY_COMMAND.search(macro.body):
+            return _KIND_OF.get(inner[1].lower(), "code")
         if macro.body.count("\\[") > macro.body.count("\\]") + macro.body.count("\\\\[") or macro.body.count("$$") == 1:
             return "maths"
         if macro.body.count("\\iffalse") > macro.body.count("\\fi"):
@@ -75,6 +77,8 @@ def _kind(reader: Reader, name: str, depth: int = 0) -> str | None:
             return None  # a theorem, whatever it is called
     if name in ("enumerate*", "itemize*", "description*"):
         return "inline list"
+    if plain not in _KIND_OF and plain.endswith(("equation", "multline", "eqnarray", "eqn")):
+        return "maths"
     return _KIND_OF.get(plain) or ("code" if _PACKAGE_PREFIXED.fullmatch(plain) else None)
 
 

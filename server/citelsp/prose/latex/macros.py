@@ -21,6 +21,7 @@ _VERBATIM = re.compile(r"\\(?:url|href|path|nolinkurl|mintinline|lstinline)\b")
 _PROGRAMMING = re.compile(
     r"\\(?:(?!@ifnextchar\b)[a-zA-Z]*@[a-zA-Z]|@ifnextchar|csname|expandafter|futurelet|[a-z]+_[a-z_]+:)"
 )
+_REMARK_LABEL = re.compile(r"[\[(<*]+ ?[\w .]{1,20}[:\]-]+|[A-Za-z]{1,4}(?: says)?:|(?i:todo|fixme)\W*")
 _WORTH_THE_RISK = re.compile(r"\\(?:[a-zA-Z]*cite[a-zA-Z]*|input|include|subfile)\b[^#]{0,80}#")
 
 
@@ -40,7 +41,7 @@ def expand(reader: Reader, cursor: Cursor, macro: Macro) -> None:
     found = cursor.arguments(macro.signature)
     if not macro.signature:
         cursor.take(_EMPTY_GROUP)
-    if any(environments.skip_if_opaque(reader, cursor, name) for name in opened):
+    if _is_remark(macro) or any(environments.skip_if_opaque(reader, cursor, name) for name in opened):
         return
     defaults = iter(macro.defaults)
     values = [next(defaults, "") if kind == "o" else "" for kind in macro.signature]
@@ -52,6 +53,13 @@ def expand(reader: Reader, cursor: Cursor, macro: Macro) -> None:
     reader.read(Cursor(source, 0, len(text)))
     holds_prose = longest is not None and source.low < source.high and " " in longest.raw
     reader.out.group(*cursor.span, "style" if holds_prose else "sealed")
+
+
+@lru_cache(maxsize=2048)
+def _is_remark(macro: Macro) -> bool:
+    """A co-author's note in the draft: coloured, and labelled with a name or TODO."""
+    label = re.sub(r"\\(?:text)?color(?:box)?(?:\[\w+\])?\{[^{}]*\}|\\[a-zA-Z]+|[{}]", "", macro.body.partition("#")[0])
+    return "#" in macro.body and "color" in macro.body and bool(_REMARK_LABEL.fullmatch(label.strip()))
 
 
 def charge(reader: Reader, cursor: Cursor, characters: int) -> None:

@@ -81,7 +81,7 @@ def display(reader: Reader, cursor: Cursor, formula: Cursor) -> None:
 
 def _delimited(reader: Reader, cursor: Cursor) -> None:
     closed = _ROUND if cursor.command == "(" else _SQUARE
-    if cursor.command == "$$":  # the reader's name for any dollar sign
+    if cursor.command == "$$":
         closed = _DOLLARS if cursor.peek(_SECOND_DOLLAR) else _DOLLAR
     match = cursor.take(closed)
     formula = Cursor(cursor.source, *match.span(1)) if match else None

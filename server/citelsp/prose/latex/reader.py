@@ -14,13 +14,19 @@ from citelsp.prose.writer import DEEPEST_NESTING, UnreadableError, Writer, plain
 
 Handler = Callable[["Reader", Cursor], None]
 
-_SPECIAL = re.compile(r"\\(?:[a-zA-Z@]+|.|\Z)|\{|\}|\$|%|~|&|\n[ \t]*\n|---?|``?|''", re.DOTALL)
+_SPECIAL = re.compile(r"\\(?:[a-zA-Z@]+|.|\Z)|\{|\}|\$|%|~|&|\||\n[ \t]*\n|---?|``?|''", re.DOTALL)
 _LIGATURES = {"~": NO_BREAK, "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
 _COMMENT = re.compile(r"[^\n]*")
 _INDENT = re.compile(r"\n[ \t]*")
 _MAGIC_ROOT = re.compile(r"[%\s]*!\s*tex\s+root\s*=\s*(\S.*)", re.IGNORECASE)
+_AHEAD = re.compile(
+    r"\s*+(?:\\noindent\s?)?(?:(?P<word>[a-z])"
+    r"|(?P<display>\\\[|\$\$|\\begin\{(?:equation|align|gather|multline|eqnarray|displaymath)))?"
+)
 _BOLD = re.compile(r"\s*\\(?:bf|bfseries)\b")
-_NEW_SENTENCE = re.compile(r"[ \t]*\n\s*[A-Z]|\s+(?:We|The|This|These|In|To|Our|For|An?|As|It|Given|Let|There)\b")
+_NEW_SENTENCE = re.compile(
+    r"[ \t]*(?:\\\\[ \t]*\n?|\n)[ \t]*[A-Z]|[ \t~]+(?:We|The|This|These|In|To|Our|For|An?|As|It|Given|Let|There)\b"
+)
 # All that matters in text that is not prose.
 _WORTH_SEEING = re.compile(
     r"%[^\n]*|\\(?P<name>[a-zA-Z]*[cC]ite[a-zA-Z]*|caption(?:of)?|input|subfile|footnote(?:text)?|verb|url|iffalse)"
@@ -88,9 +94,7 @@ class Reader:
         first, last = cursor.source.span(start, cursor.position)
         self.out.group(first, last, "style")
         if began_paragraph_in_bold:
-            self.out.run_in_heading(last)
-            if cursor.peek(_NEW_SENTENCE):
-                self.out.end_paragraph()
+            self.out.run_in_heading(last, bool(cursor.peek(_NEW_SENTENCE)))
 
     @contextmanager
     def _nested(self) -> Iterator[None]:
@@ -110,11 +114,13 @@ class Reader:
             if start > cursor.position:
                 self._write(source, cursor.position, start)
             cursor.start, cursor.position = start, match.end()
-            if token[0] == "\\" or token == "$":
+            if token[0] == "\\" or token in "$|":
                 if token == "\\\n" and BLANK_LINE.match(text, start + 1):
                     cursor.position -= 1
-                cursor.command = token[1:] if token != "$" else "$$"
+                cursor.command = token[1:] if token[0] == "\\" else token * 2  # "$$" and "||" name the bare signs
                 self._dispatch(self, cursor)
+            elif token[0] == "\n" and self._runs_on(cursor):
+                out.atom(" ", *cursor.span)
             elif token[0] == "\n":
                 out.end_paragraph()
                 if cursor is self._top and start >= self._held_until:
@@ -131,6 +137,14 @@ class Reader:
         if cursor.position < cursor.end:
             self._write(source, cursor.position, cursor.end)
             cursor.position = cursor.end
+
+    def _runs_on(self, cursor: Cursor) -> bool:
+        """Many authors set displayed maths off with blank lines, in the middle of a sentence."""
+        if not self.out.in_mid_sentence:
+            return False
+        ahead = cursor.peek(_AHEAD)
+        cursor.source.looked_at(ahead.end() + 1 if ahead else cursor.position)
+        return bool(ahead and (ahead["display"] or (ahead["word"] and self.out.after_display)))
 
     def _write(self, source: Source, start: int, end: int) -> None:
         low, high, text = source.low, source.high, source.text

@@ -63,8 +63,12 @@ class Source:
                         break
             known.update(dict.fromkeys(stack))
         found = known.get(start)
-        self.horizon = None if found is None or self.horizon is None else max(self.horizon, found[1])
+        self.looked_at(found[1] if found else None)
         return found
+
+    def looked_at(self, position: int | None) -> None:
+        """What is being read depends on the text as far as this, or on all of it."""
+        self.horizon = None if position is None or self.horizon is None else max(self.horizon, position)
 
 
 @dataclass(slots=True)

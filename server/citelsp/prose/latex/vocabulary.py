@@ -26,7 +26,7 @@ STANDARD = _by_name(
             hphantom vphantom stepcounter refstepcounter selectlanguage linespread setstretch graphicspath includeonly
             theoremstyle urlstyle usetikzlibrary hyphenation cline markright newlength fontfamily fontseries fontshape
             glsadd noalign plotone epsscale epsfig psfig tnote tablenotemark""",
-        "sol": """title subtitle author date thanks affiliation affil address institute email todo missingfigure
+        "sol": """title subtitle author date thanks affiliation affil institute todo missingfigure
             marginpar hypersetup captionsetup lstset tikzset pgfplotsset geometry sisetup setlist tcbset setminted
             AtBeginDocument AtEndDocument typeout message pdfinfo tikz xymatrix sout deleted pdfcomment""",
         "ogg": """markboth addtocontents numberwithin fontsize nomenclature inputminted rule pdfbookmark plottwo
@@ -38,7 +38,7 @@ STANDARD = _by_name(
         "oggg": "addcontentsline definecolor crefname Crefname",
         "gol": "newcolumntype",
         "soT": """emph textit textsl textsc textsf textrm textup textmd textnormal text mbox hbox fbox underline uline
-            hl textsubscript textsuperscript MakeUppercase MakeLowercase uppercase lowercase centerline added""",
+            textsubscript textsuperscript MakeUppercase MakeLowercase uppercase lowercase centerline added""",
         "ooT": "makebox framebox",
         "ogT": "textcolor colorbox rotatebox foreignlanguage hyperlink hypertarget adjustbox",
         "goT": "scalebox",
@@ -56,9 +56,9 @@ CONVENTIONAL = _by_name(
         "sog": """is il ia iw orcid orcidlink inst altaffiliation shorttitle shortauthors titlerunning authorrunning
             correspondingauthor ccsdesc pacs received revised accepted published jambox ChapterDOI BibitemShut
             bibAnnoteFile icmltitle icmltitlerunning icmlkeywords""",
-        "sol": "comment fixme fxnote TODO FIXME ignore marginnote software facilities",
+        "sol": "comment fixme fxnote address email TODO FIXME ignore marginnote software facilities",
         "gg": "epigraph altaffiltext icmlaffiliation icmlcorrespondingauthor",
-        "T": "isi ili iai citetext natexlab bibnamefont bibfnamefont citenamefont",
+        "T": "isi ili iai hl natexlab bibnamefont bibfnamefont citenamefont",
         "gT": "bibinfo bibfield",
     }
 )
@@ -111,6 +111,7 @@ LABEL_PREFIXES = {
     "tab": "Table",
     "tbl": "Table",
     "eq": "Equation",
+    "math": "Equation",
     "ch": "Chapter",
     "app": "Appendix",
     "alg": "Algorithm",

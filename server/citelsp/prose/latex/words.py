@@ -24,6 +24,7 @@ _UNIT_PART = re.compile(r"\\([a-zA-Z]+)\s*|[\\{}^$]")
 _UNCLOSED = re.compile(r"\{[^\s{}]*")
 _ONLY_WORDS = re.compile(r"[\w\s.,;:'’“”!?()/–—-]*")
 _NOT_ONLY_TEXT = re.compile(r"\\(?:\w*cite|footnote|texttt)")
+_UP_TO_BAR = re.compile(r"([^|\n]*)\|")
 _BOLD = ("textbf",)
 
 
@@ -171,6 +172,19 @@ def _verbatim(reader: Reader, cursor: Cursor) -> None:
     reader.out.symbol(code_word(code), *cursor.span)
 
 
+def _bar(reader: Reader, cursor: Cursor) -> None:
+    r"""Code, after \MakeShortVerb or its like."""
+    if reader.out.lookup("short verb:|") and (code := cursor.take(_UP_TO_BAR)):
+        reader.out.symbol(code_word(code[1]), *cursor.span)
+    else:
+        reader.out.atom("|", *cursor.span)
+
+
+def _computed(reader: Reader, cursor: Cursor) -> None:
+    cursor.argument("v")
+    reader.out.symbol(MATHS, *cursor.span)
+
+
 def _typewriter(reader: Reader, cursor: Cursor) -> None:
     if (content := cursor.argument("g")) is None:
         return
@@ -257,6 +271,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("texorpdfstring", "replaced"), _first_of_two),
     **dict.fromkeys(("enquote", "textquote", "blockquote"), _quotation),
     "texttt": _typewriter,
+    "||": _bar,
     "onedot": _one_dot,
 }
 CONVENTIONS: dict[str, Handler] = {
@@ -266,6 +281,7 @@ CONVENTIONS: dict[str, Handler] = {
     **dict.fromkeys(_QUANTITIES, _quantity),
     **dict.fromkeys(("ce", "ch"), _chemical),
     **dict.fromkeys(("IEEEPARstart", "lettrine", "PARstart"), _drop_capital),
+    **dict.fromkeys(("Sexpr", "py", "sage", "variable", "pgfmathprintnumber", "arabic", "roman"), _computed),
     "path": _verbatim,
     "code": _typewriter,
     "say": _quotation,

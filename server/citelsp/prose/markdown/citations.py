@@ -75,10 +75,10 @@ def note_citations(scan: Masking, start: int, end: int) -> None:
 
 
 def cross_reference(scan: Masking, start: int, label: str) -> str:
-    example = scan.out.lookup(f"label:{label}")
-    if (example and example.body) or _NAMED_ALREADY.search(scan.text, max(scan.start, start - 20), start):
+    if _NAMED_ALREADY.search(scan.text, max(scan.start, start - 20), start):
         return "1"
-    return f"{reference_word(label)} 1"
+    defined = scan.out.lookup(f"label:{label}")
+    return defined.body if defined and defined.body else f"{reference_word(label)} 1"
 
 
 def is_cross_reference(key: str) -> bool:

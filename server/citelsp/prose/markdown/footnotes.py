@@ -9,9 +9,9 @@ from citelsp.prose.events import Event, Note, Passage
 
 def with_footnotes_followed(blocks: Blocks) -> Blocks:
     noted = [(base, events, [event for event in events if type(event) is Note]) for base, events in blocks]
-    cited = {note.label for _, _, notes in noted for note in notes if note.is_text}
+    cited = {note.label for _, _, notes in noted for note in notes if note.cited}
     for base, events, notes in noted:
-        marks = [note.offset for note in notes if not note.is_text and note.label in cited]
+        marks = [note.offset for note in notes if not note.length and note.label in cited]
         yield base, tuple(_cited_if_marked(event, marks) for event in events) if marks else events
 
 

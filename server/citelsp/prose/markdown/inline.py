@@ -10,7 +10,7 @@ from citelsp.prose.document import Include
 from citelsp.prose.events import Defined, Note
 from citelsp.prose.inline_code import code_word
 from citelsp.prose.latex.commands import read_fragment
-from citelsp.prose.latex.maths import final_punctuation, maths_word
+from citelsp.prose.latex.maths import maths_word
 from citelsp.prose.latex.source import SOFT_NEWLINE, Cursor
 from citelsp.prose.markdown import citations
 from citelsp.prose.markdown.lines import scan_line
@@ -20,6 +20,9 @@ from citelsp.prose.switches import read_switch
 
 _TRIGGER = re.compile(r"\n|`|\$|@|\[|\]|<|\{|\\|\^|~|https?://|www\.|ftp://")
 _INDENTED = re.compile(r"(?:[ \t]*\n)*+( {2}|\t)?")
+_DISPLAY_NEXT = re.compile(r"\$\$|(?:```|:::)\{math\}|\\begin\{(?:equation|align|gather|multline|eqnarray)")
+_WORD_NEXT = re.compile(r"[a-z](?![.)] )")
+_R_PACKAGE = re.compile(r"\{([a-zA-Z][\w.]*)\}(?!`)")
 _TICKS = re.compile(r"`+")
 _CODE = re.compile(
     rf"(?:\{{(?P<role>[\w:.-]+)\}})?(?P<ticks>`++)(?P<code>(?:[^`\n]++|{SOFT_NEWLINE}|(?!(?P=ticks)(?!`))`++)*+)(?P=ticks)"
@@ -71,7 +74,10 @@ def scan_block(scan: Masking) -> int:
             position = _HANDLERS.get(trigger[0], _url)(scan, start) or trigger.end()
         elif scan.skips.get(start, start) > start:
             position = scan.skips[start]
-        elif (blank := BLANK_LINE.match(text, start)) and start >= scan.held_until:
+        elif (blank := BLANK_LINE.match(text, start)) and _runs_on(scan, blank):
+            scan.insert(start + 1, blank.end())
+            position = scan_line(scan, blank.end())
+        elif blank and start >= scan.held_until:
             if not (scan.in_list and (line := _indented_line(scan, blank.end()))):
                 return blank.end()
             scan.brackets.clear()
@@ -83,16 +89,29 @@ def scan_block(scan: Masking) -> int:
     return len(text)
 
 
+def _runs_on(scan: Masking, blank: re.Match[str]) -> bool:
+    """Displayed maths is often set off with blank lines, in the middle of a sentence."""
+    last = scan.text[max(scan.start, blank.start() - 5) : blank.start()].rstrip()
+    after_display = blank.start() - 2 <= scan.display_end
+    if not after_display and not (last[-1:].isalnum() or last.endswith((":", ",", "$", ")", "]"))):
+        return False
+    scan.file.looked_at(blank.end() + 1)
+    return bool(
+        _DISPLAY_NEXT.match(scan.text, blank.end()) or (after_display and _WORD_NEXT.match(scan.text, blank.end()))
+    )
+
+
 def _indented_line(scan: Masking, position: int) -> int | None:
     """An indented paragraph belongs to the item or footnote above it."""
     indent = _INDENTED.match(scan.text, position)
-    scan.looked_at(indent.end() + 1 if indent else None)
+    scan.file.looked_at(indent.end() + 1 if indent else None)
     return indent.start(1) if indent and indent[1] else None
 
 
 def _code(scan: Masking, start: int) -> int | None:
     if not (match := _EMPTY_ROLE.match(scan.text, start) or _CODE.match(scan.text, start)):
-        return ticks.end() if (ticks := _TICKS.match(scan.text, start)) else None
+        ticks = _TICKS.match(scan.text, start)  # left open, or TeX's quotation marks
+        return scan.insert(*ticks.span(), lambda first, last: scan.out.atom("“", first, last)) if ticks else None
     role, code = match["role"] or "", match["code"]
     if role.startswith(("cite", "footcite")):
         return citations.role(scan, match, role)
@@ -126,7 +145,7 @@ def _dollar(scan: Masking, start: int) -> int | None:
     match = _DISPLAY.match(scan.text, start)
     if match is None:
         match = _LOOSE_DISPLAY.match(scan.text, start)  # with blank lines in it
-        scan.looked_at(None)
+        scan.file.looked_at(None)
     end = match.end() if match else scan.paragraph_end(start)
     return _maths(scan, (start, end), match[1] if match else "", displayed=True)
 
@@ -134,7 +153,7 @@ def _dollar(scan: Masking, start: int) -> int | None:
 def _maths(scan: Masking, span: tuple[int, int], formula: str, displayed: bool) -> int:
     if not displayed:
         return scan.word(*span, maths_word(formula) or MATHS)
-    return scan.insert(*span, lambda start, end: scan.out.display(start, end, final_punctuation(formula)))
+    return scan.display(*span, formula)
 
 
 def _backslash(scan: Masking, start: int) -> int | None:
@@ -156,6 +175,8 @@ def _backslash(scan: Masking, start: int) -> int | None:
     if command[1] == "begin" and (name := re.match(r"\{[\w*]+\}", text[command.end() : end])):
         closer = scan.file.partner(_environment(name[0]), start, end)
         end = closer[1] if closer else scan.paragraph_end(end)
+        if _DISPLAY_NEXT.match(text, start):
+            return scan.display(start, end, text[start:end])
     return _latex(scan, (start, end), (start, end))
 
 
@@ -170,7 +191,7 @@ def _latex(scan: Masking, span: tuple[int, int], code: tuple[int, int]) -> int:
 
 def _open_bracket(scan: Masking, start: int) -> int | None:
     if note := _NOTE.match(scan.text, start):
-        scan.out.events.append(Note(start - scan.start, note[1], is_text=False))
+        scan.out.events.append(Note(start - scan.start, note[1]))
         return scan.insert(*note.span(), lambda first, last: scan.out.footnote(first, last, cited=False))
     if not scan.text.endswith("^", scan.start, start) and (end := citations.bracketed(scan, start)):
         return end
@@ -206,6 +227,10 @@ def _link(scan: Masking, opener: int, closer: int, end: int) -> int:
         scan.supporting_links.add(end - scan.start)
     elif opener + 1 == closer and not is_image:
         return scan.word(opener, end, citations.cross_reference(scan, opener, target.lstrip("#")))
+    elif scan.text.endswith("%s", opener, closer):  # MyST prints the target's number there
+        scan.word(closer - 2, closer, "1")
+    if not is_image and scan.text.startswith("[@", opener) and citations.KEY.fullmatch(scan.text, opener + 1, closer):
+        scan.inserts.pop()  # someone's handle, not a key
     scan.overwrite(closer + 2, "x" * len(target))
     return end
 
@@ -231,7 +256,8 @@ def _angle(scan: Masking, start: int) -> int | None:
         return _url(scan, start)
     if end := _superscript_citation(scan, start):
         return end
-    if not (tag := _TAG.match(text, start)) or BLANK_LINE.search(tag[0]):
+    tag = _TAG.match(text, start)
+    if not tag or BLANK_LINE.search(tag[0]) or (" " in tag[0].rstrip(" />") and "=" not in tag[0] and len(tag[2]) < 3):
         return scan.overwrite(start, "=")  # so that pyromark sees no HTML of its own
     name = tag[2].lower()
     if not tag[1] and _OPAQUE_TAGS.fullmatch(name) and (closer := scan.file.partner(_element(name), *tag.span())):
@@ -285,6 +311,8 @@ def _brace(scan: Masking, start: int) -> int | None:
         for label in _IDENTIFIER.findall(attributes[0]):
             scan.out.events.append(Defined(start - scan.start, f"label:{label}", Macro("")))
         return scan.insert(*attributes.span())
+    if package := _R_PACKAGE.match(text, start):
+        return scan.word(*package.span(), package[1])
     return _code(scan, start)
 
 

@@ -8,7 +8,7 @@ from citelsp.prose.blocks import BLANK_LINE
 from citelsp.prose.definitions import Macro
 from citelsp.prose.document import Include
 from citelsp.prose.events import Defined, Edge
-from citelsp.prose.latex.maths import final_punctuation
+from citelsp.prose.latex.words import reference_word
 from citelsp.prose.markdown import citations
 from citelsp.prose.markdown.front_matter import front_matter_end
 from citelsp.prose.markdown.masking import Masking
@@ -103,7 +103,7 @@ def _marker(scan: Masking, match: re.Match[str], kind: str) -> int:
     """Pandoc's lists and definitions are shown to pyromark as bullets."""
     (start, end), marker = match.span(kind), match[kind]
     begins_block = not scan.text[scan.start : min(start, scan.start + 200)].strip()
-    if kind == "caption" and (begins_block or len(marker.strip()) > 1):
+    if kind == "caption" and ((begins_block and marker == ": ") or len(marker.strip()) > 1):
         scan.captions.append((start - scan.start, scan.paragraph_end(start) - scan.start))
     elif kind == "fancy" and not (
         begins_block or scan.in_list or scan.text.endswith(":", 0, max(0, match.start() - 1))
@@ -125,7 +125,7 @@ def _table_or_rule(scan: Masking, start: int, end: int, is_table: bool) -> int:
     if not is_table and at_top and not ends_here and _COLUMNS.match(text, end) is None:
         last = front_matter_end(text, start)  # Pandoc allows more of it anywhere
         if last > start:
-            scan.looked_at(None if last == len(text) else last + 1000)
+            scan.file.looked_at(None if last == len(text) else last + 1000)
             return scan.blank(start, len(text[start:last].rstrip()) + start)
     if (ends_here and at_top) or not (is_table or (at_top and _COLUMNS.match(text, end))):
         return start
@@ -181,7 +181,7 @@ def _fence(scan: Masking, match: re.Match[str], end: int) -> int:
     options = _OPTIONS.match(text, end, closing.start() if closing else last) if directive else None
     body = options.end() if options else end
     for label in _NAMED.findall(text, end, body):
-        scan.out.events.append(Defined(start - scan.start, f"label:{label}", Macro("")))
+        scan.out.events.append(Defined(start - scan.start, f"label:{label}", Macro(f"{reference_word(name)} 1")))
     if directive and is_prose:
         return _prose_directive(scan, start, directive, body, closing)
     offset = start - scan.start
@@ -190,8 +190,7 @@ def _fence(scan: Masking, match: re.Match[str], end: int) -> int:
         if re.search(r"(?i)\.(?:\w*md|markdown|myst|txt|tex)$|^[^.]+$", path):
             scan.out.events.append(Include(offset, "myst", path))
     elif name == "math":
-        stop = final_punctuation(text[body : closing.start() if closing else last])
-        return scan.insert(start, last, lambda first, after: scan.out.display(first, after, stop))
+        return scan.display(start, last, text[body : closing.start() if closing else last])
     elif name in ("list-table", "csv-table"):
         citations.note_citations(scan, start, last)
     elif text.startswith("{r", match.end()) and (child := _CHILD.search(text, start, last)):
@@ -214,8 +213,9 @@ def _prose_directive(
         if name == "table":
             scan.captions.append((start - scan.start, end - scan.start))
         scan.skips[end] = body
-        scan.blank(end + 1, max(body, end + 1))
-        return scan.insert(start, directive.end()) if directive.end() < end else scan.blank(start, end)
+        if directive.end() < end:
+            scan.insert(end, body)
+            return scan.insert(start, directive.end())
     return scan.blank(start, body)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from citelsp.prose.blocks import BLANK_LINE
+from citelsp.prose.latex.maths import final_punctuation
 from citelsp.prose.latex.source import Source
 from citelsp.prose.writer import Writer
 
@@ -35,6 +36,7 @@ class Masking:
         self.captions: list[tuple[int, int]] = []
         self.brackets: list[int] = []
         self.in_list = False
+        self.display_end = -1  # of the last displayed maths, if its sentence goes on
         self.inserts: list[Insert] = []
         self._masks: list[tuple[int, str]] = []
 
@@ -64,12 +66,13 @@ class Masking:
     def search(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
         """Look ahead, perhaps beyond the block."""
         match = pattern.search(self.text, position)
-        self.looked_at(match.end() if match else None)
+        self.file.looked_at(match.end() if match else None)
         return match
 
-    def looked_at(self, position: int | None) -> None:
-        horizon = self.file.horizon
-        self.file.horizon = None if position is None or horizon is None else max(horizon, position)
+    def display(self, start: int, end: int, formula: str) -> int:
+        stop = final_punctuation(formula)
+        self.display_end = end if stop != "." else -1
+        return self.insert(start, end, lambda first, last: self.out.display(first, last, stop))
 
     def masked(self, end: int) -> str:
         """In ASCII, so that pyromark's byte offsets are ours."""

@@ -102,9 +102,7 @@ class _Reader:
         if name in _STYLES:
             out.group(start, end, "style")
             if name == "Strong" and element.begins_paragraph:
-                out.run_in_heading(end)
-                if _NEW_SENTENCE.match(self._text, end):
-                    out.end_paragraph()
+                out.run_in_heading(end, bool(_NEW_SENTENCE.match(self._text, end)))
         elif name == "Link":
             if end in self._scan.supporting_links:
                 out.footnote(end - 1, end, cited=True)
@@ -117,12 +115,8 @@ class _Reader:
             self._end_paragraph()
         if name in ("Item", "FootnoteDefinition"):
             self._kinds.pop()
-        if (
-            name == "FootnoteDefinition"
-            and out.cites(element.events)
-            and (label_at := _NOTE_LABEL.search(self._text, start))
-        ):
-            out.events.append(Note(start, label_at[1], is_text=True))
+        if name == "FootnoteDefinition" and (mark := _NOTE_LABEL.search(self._text, start)):
+            out.events.append(Note(start, mark[1], end - start, out.cites(element.events)))
 
     def _end_paragraph(self) -> None:
         if not self._notes:
