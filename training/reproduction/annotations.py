@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 from training.reproduction.labels import with_mark
 
@@ -14,7 +15,7 @@ from training.reproduction.labels import with_mark
 Annotations = Mapping[str, frozenset[int]]
 
 
-def _marked_words(record: object) -> tuple[str, frozenset[int]]:
+def _marked_words(record: Any) -> tuple[str, frozenset[int]]:
     """Doccano has named these fields differently from version to version."""
     match record:
         case {"text": str(text)} | {"data": str(text)}:

@@ -2,28 +2,25 @@
 
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from citelsp.predict.predictor import Predictor
-
-from citelsp.predict.choice import METHODS, WEIGHTS, ModelChoice
+from citelsp.predict.choice import WEIGHTS, ModelChoice
 from citelsp.predict.devices import resolve_device
 from citelsp.predict.model_file import load_model
-from citelsp.predict.paper.grammar import load_parser
+from citelsp.predict.paper.grammar import Parse, load_parser
 from citelsp.predict.paper.heuristics import apply_rules
 from citelsp.predict.paper.methods import load_gm_s2orc
 from citelsp.predict.paper.placeholder import decide
 from citelsp.predict.paper.rules import CODE_RULES, PAPER_RULES, Rule, drop_after_verb, drop_after_verb_but_ing
-from citelsp.predict.reading import Reading
+from citelsp.predict.predictor import Predictor
+from citelsp.predict.reading import Prediction, Reading
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.scoring.gold import GoldSentence
 from citelsp.scoring.metrics import Answer, trivial_answers
 
-TRIVIAL = "trivial"
-DEFAULT_WITH_HEURISTICS = "default with heuristics"
 W_GENS = range(1, 10)
 _SHIPPED = WEIGHTS / "gm-s2orc.safetensors"
 
@@ -44,23 +41,35 @@ class Results:
     variants: dict[str, Run]
 
 
-def _origin(path: Path) -> str:
+def _origin(path: Path | None) -> str:
+    if not path:
+        return ""
     recipe = load_model(path)[0].recipe
     kind = "adapters on" if recipe["rank"] else "full tuning of"
     return f"{kind} {recipe['base'].split('/')[-1].replace('gpt2', 'stock GPT-2')}"
 
 
-def _run(choice: ModelChoice, texts: Sequence[str]) -> Run:
-    """As `citelsp eval` does, and through the same cache of results."""
-    log.info("running %s", choice.method)
+def _answers(readings: Iterable[Reading | Prediction]) -> list[Answer]:
+    return [reading.word if reading.cite else None for reading in readings]
+
+
+def _run_default(choice: ModelChoice, texts: Sequence[str]) -> Run:
+    """As `citelsp eval` does."""
     predictor = Predictor(choice)
     predictor.read(texts)
-    predictions = [predictor.predict([lone_sentence(text)], [0])[0] for text in texts]
-    answers = [prediction.word if prediction.cite else None for prediction in predictions]
+    return Run(_answers(predictor.predict([lone_sentence(text)], [0])[0] for text in texts))
+
+
+def _run_paper_method(choice: ModelChoice, texts: Sequence[str], parses: Sequence[Parse]) -> tuple[Run, Run]:
+    """Without heuristics and with them. The product's cache of results makes a second run quick."""
+    log.info("running %s", choice.method)
+    predictor = Predictor(choice)
+    readings = predictor.read(texts)
     if predictor.notice:
         log.warning("%s", predictor.notice)
-        return Run(answers, "**stand-in**: stock GPT-2")
-    return Run(answers, _origin(choice.model_path) if choice.model_path and choice.method != "default" else "")
+    remark = "**stand-in**: stock GPT-2" if predictor.notice else _origin(choice.model_path)
+    ruled = (apply_rules(reading, parse, CODE_RULES) for reading, parse in zip(readings, parses, strict=True))
+    return Run(_answers(readings), remark), Run(_answers(ruled), remark)
 
 
 def _rule_sets() -> dict[str, Sequence[Rule]]:
@@ -78,21 +87,25 @@ def _rule_sets() -> dict[str, Sequence[Rule]]:
 
 def run_all(gold: Sequence[GoldSentence], more_sizes: Sequence[Path], device: str) -> Results:
     texts = [sentence.text for sentence in gold]
-    methods = {method: _run(ModelChoice(method, device=device), texts) for method in METHODS}
-    methods[DEFAULT_WITH_HEURISTICS] = _run(ModelChoice(heuristics=True, device=device), texts)
-    methods[TRIVIAL] = Run(trivial_answers(gold), "a citation at every sentence's end")
-    by_size = [
-        (round(load_model(path)[0].recipe["megabytes"]), _run(ModelChoice("gm-s2orc-h", path, device), texts))
-        for path in (_SHIPPED, *more_sizes)
-    ]
+    parses = load_parser().parse(texts)
+    methods = {
+        "default": _run_default(ModelChoice(device=device), texts),
+        "default with heuristics": _run_default(ModelChoice(heuristics=True, device=device), texts),
+        "trivial": Run(trivial_answers(gold), "a citation at every sentence's end"),
+    }
+    for method in ("gm-s2orc", "gm-arxiv", "ner-s2orc"):
+        methods[method], methods[f"{method}-h"] = _run_paper_method(ModelChoice(method, device=device), texts, parses)
+    by_size = []
+    for path in (_SHIPPED, *more_sizes):
+        _, run = _run_paper_method(ModelChoice("gm-s2orc", path, device), texts, parses)
+        by_size.append((round(load_model(path)[0].recipe["megabytes"]), run))
 
     # One pass serves every w_gen, bias and set of rules.
     reader = load_gm_s2orc(_SHIPPED, max(W_GENS), resolve_device(device))
-    pairs = list(zip(reader.look(texts), load_parser().parse(texts), strict=True))
+    pairs = list(zip(reader.look(texts), parses, strict=True))
 
     def variant(w_gen: int = ModelChoice.w_gen, bias: float = reader.bias, rules: Sequence[Rule] = CODE_RULES) -> Run:
-        readings: list[Reading] = [apply_rules(decide(outlook, w_gen, bias), parse, rules) for outlook, parse in pairs]
-        return Run([reading.word if reading.cite else None for reading in readings])
+        return Run(_answers(apply_rules(decide(outlook, w_gen, bias), parse, rules) for outlook, parse in pairs))
 
     variants = {name: variant(rules=rules) for name, rules in _rule_sets().items()}
     plain = -math.log(load_model(_SHIPPED)[0].recipe["citation_weight"])

@@ -24,7 +24,7 @@ def fill(document: str, sections: Mapping[str, str]) -> str:
 
 
 def render(results: Results, doc: Path, annotators: Sequence[Annotations], labels: intents.Intents) -> None:
-    sections = {}
+    sections: dict[str, str] = {}
     for name, title, rows in (
         ("methods", "method", tables.method_rows(results)),
         ("w-gen", "w_gen", tables.w_gen_rows(results)),

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoTokenizer, BertForTokenClassification, GPT2Model
 
+from citelsp.predict.paper.methods import quiet_transformers
 from citelsp.predict.paper.pieces import PLACEHOLDER, split_pieces
 from citelsp.predict.paper.tagger import encode_words
 from training.reproduction.labels import Labelled
@@ -109,7 +110,8 @@ class Tagging(Task):
         super().__init__()
         self.recipe = recipe
         self.tokenizer = AutoTokenizer.from_pretrained(recipe.base)
-        self.model = BertForTokenClassification.from_pretrained(recipe.base, num_labels=2)
+        with quiet_transformers():
+            self.model = BertForTokenClassification.from_pretrained(recipe.base, num_labels=2)
         self.model.train()
         if recipe.rank:
             self._add_adapters(recipe, r"bert\.encoder\.layer", "query|key|value|dense")

@@ -14,6 +14,8 @@ from citelsp.predict.base_model import GPT2, base_for, fetch_base_model
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.devices import Precision, resolve_device
 from citelsp.predict.model_file import Arrays, load_model
+from citelsp.predict.paper.grammar import load_parser
+from citelsp.predict.paper.heuristics import with_heuristics
 from citelsp.predict.paper.language_model import LanguageModel
 from citelsp.predict.paper.patterns import PatternReader
 from citelsp.predict.paper.placeholder import PlaceholderReader
@@ -28,7 +30,13 @@ _GPT2_LAYERS = 12
 
 
 def load_reader(choice: ModelChoice, progress: Progress | None = None) -> Reader:
-    """The choice's base method, without heuristics."""
+    if not choice.uses_heuristics:
+        return _load_base_method(choice, progress)
+    load_parser()  # if spaCy is missing, say so before a model is downloaded
+    return with_heuristics(_load_base_method(choice, progress), choice.departures)
+
+
+def _load_base_method(choice: ModelChoice, progress: Progress | None) -> Reader:
     if choice.w_gen < 1:
         raise CitelspError(f"w_gen must be at least 1, not {choice.w_gen}")
     device = resolve_device(choice.device)

@@ -24,7 +24,7 @@ class PatternReader(GenerativeReader):
         likeliest: list[list[int]] = []
         chances: list[list[float]] = []
         # Read as if typed, so that the prefix cache holds the sentence for the continuations.
-        for states in self.model.states_at_places([sentence], typing=True).split(PLACES_AT_ONCE):
+        for states in torch.split(self.model.states_at_places([sentence], typing=True), PLACES_AT_ONCE):
             probabilities = self.model.logits(states).softmax(1)
             likeliest += probabilities.topk(self.w_gen).indices.tolist()
             chances += probabilities[:, openers].tolist()

@@ -78,7 +78,7 @@ class PlaceholderReader(GenerativeReader):
 
     def _outlooks(self, states: Tensor, words: Sequence[int], vocabulary: int | None = None) -> list[Outlook]:
         rows = []
-        for some in states.split(PLACES_AT_ONCE):
+        for some in torch.split(states, PLACES_AT_ONCE):
             logits = self.model.logits(some, vocabulary)
             own = logits[:, self._placeholder, None].clone()
             logits[:, self._placeholder] = -math.inf

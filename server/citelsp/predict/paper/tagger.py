@@ -23,7 +23,7 @@ class Window(NamedTuple):
 
 def encode_words(tokenizer: Tokenizer, words: Sequence[str]) -> list[Window]:
     """One window, but for a sentence that is longer than BERT can read."""
-    first, last, unknown = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+    first, last, unknown = tokenizer.encode("[CLS] [SEP] [UNK]", add_special_tokens=False).ids
     windows = [Window([first], [])]
     for word in words:
         tokens = tokenizer.encode(encodable(word), add_special_tokens=False).ids[:_LONGEST_WORD] or [unknown]
