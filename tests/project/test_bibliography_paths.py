@@ -44,6 +44,10 @@ CASES = {
     "jupyter book": ({"m.md": "", "_config.yml": "bibtex_bibfiles: [x.bib]", "x.bib": ""}, ["x.bib"]),
     "bookdown": ({"02-moss.Rmd": "", "index.Rmd": front("x.bib"), "x.bib": ""}, ["x.bib"]),
     "two papers in a folder": ({"a.md": front("a.bib"), "b.md": front("b.bib"), "a.bib": "", "b.bib": ""}, ["a.bib"]),
+    "another paper's": (
+        {"a/m.md": "", "a/x.bib": "", "b/m.tex": "", "b/r/y.bib": "", "r/z.bib": ""},
+        ["a/x.bib", "spare.bib", "r/z.bib"],
+    ),
     "lying about": (
         {"p/m.md": "", "p/references.json": CSL, "p/data.json": CSL, "p/refs.yml": "a: 1"},
         ["p/references.json", "spare.bib"],

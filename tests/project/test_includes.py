@@ -224,3 +224,17 @@ def test_every_real_manuscript_has_its_bibliography_and_style(shared):
 def test_quarto_variables_are_read_as_their_words(tmp_path):
     files = {"a.qmd": "We ringed {{< var bird.name >}} chicks in May.", "_variables.yml": "bird:\n  name: barn owl"}
     assert prose(selected(lay_out(tmp_path, files), tmp_path)) == ["We ringed barn owl chicks in May."]
+
+
+def test_a_paper_outside_the_working_folder_stays_together(tmp_path):
+    files = {
+        "main.tex": document(r"\input{a/one}\input{a/b/two}", r"\def\bird{owl}"),
+        "a/one.tex": r"Each \bird{} was ringed in May.",
+        "a/b/two.tex": r"No \bird{} was seen again.",
+    }
+    lay_out(tmp_path, files)
+    for path in (tmp_path, tmp_path / "main.tex"):
+        selection = selected(Workspace(), path)
+        assert set(prose(selection)) == {"Each owl was ringed in May.", "No owl was seen again."}
+        assert {selection.workspace.project(part).folder for part in selection.paths} == {tmp_path}
+    assert prose(selected(Workspace(), tmp_path / "a/one.tex")) == ["Each owl was ringed in May."]

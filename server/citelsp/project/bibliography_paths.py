@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from citelsp.project.configuration import configuration_of
 from citelsp.project.discovery import SEARCH_LIMIT, files_in, files_under
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, BIBLIOGRAPHY_SUFFIXES, absolute, users_path
 from citelsp.project.includes import Link, Tree, spellings
+from citelsp.project.neighbours import Neighbours
 from citelsp.project.notice import Notice
 from citelsp.project.project import Project
 from citelsp.project.survey import Survey
+from citelsp.prose.sentence import Language
 
 _MOST_UNNAMED = 50
+_LANGUAGES = get_args(Language)
 _NAMED_LIKE_REFERENCES = re.compile(r"ref|bib|cit|librar|literat|source|zotero|csl", re.IGNORECASE)
 _LOOKS_LIKE_CSL = re.compile(r"""\b(?:issued|container-title|author)["']?\s*:""")
 _FILECONTENTS = re.compile(r"^[ \t]*\\begin\{filecontents\*?\}(?:\[[\w, ]*\])?\{([^{}\n]+\.bib)\}", re.MULTILINE)
@@ -47,7 +50,7 @@ def find_sources(survey: Survey, project: Project, tree: Tree) -> Sources:
                 faults[Link(path, number)] = f"The bibliography {bibliography.path} was not found."
     if survey.files.language(root) == "markdown":
         configuration = configuration_of(survey, project, root)
-        notices += configuration.notices
+        notices += [Notice(root, 0, fault) for fault in configuration.faults]
         for path, name in configuration.bibliographies:
             paths = _locate(survey, project, name, [path.parent], root)
             named += paths
@@ -89,22 +92,32 @@ def _locate(survey: Survey, project: Project, written: str, bases: Sequence[Path
                         return found
     # BIBINPUTS in a Makefile or latexmkrc lets a bare name stand for a file elsewhere in the project.
     wanted = {Path(name).name.lower() for name in names}
-    elsewhere = (path for path in _nearest_first(survey, project, root) if path.name.lower() in wanted)
-    return [path for path in elsewhere if is_bibliography(survey, path)][:1]
+    return [path for path in _nearest_first(survey, project, root) if path.name.lower() in wanted][:1]
 
 
-def _nearest_first(survey: Survey, project: Project, root: Path) -> Iterator[Path]:
-    for folder in project.folders_above(root):
-        yield from files_in(survey.store, folder)
-    for folder in dict.fromkeys([root.parent, project.folder]):
-        yield from files_under(survey.store, folder, SEARCH_LIMIT)
+def _nearest_first(survey: Survey, project: Project, root: Path) -> list[Path]:
+    """The project's files that may be bibliographies."""
+
+    def under(folder: Path) -> list[Path]:
+        paths = files_under(survey.store, folder, SEARCH_LIMIT)
+        return survey.once(("bibliographies", folder), lambda: _candidates(survey, paths))
+
+    def search() -> list[Path]:
+        above = (path for folder in project.folders_above(root) for path in files_in(survey.store, folder))
+        return list(dict.fromkeys([*_candidates(survey, above), *under(root.parent), *under(project.folder)]))
+
+    return survey.once(("nearest bibliographies", project.folder, root.parent), search)
+
+
+def _candidates(survey: Survey, paths: Iterable[Path]) -> list[Path]:
+    return [path for path in paths if path.suffix.lower() in BIBLIOGRAPHY_SUFFIXES and is_bibliography(survey, path)]
 
 
 def _lying_about(survey: Survey, project: Project, root: Path) -> list[Path]:
     found: list[Path] = []
     reads_csl = survey.files.language(root) == "markdown"
-    for path in dict.fromkeys(_nearest_first(survey, project, root)):
-        if path.suffix.lower() not in BIBLIOGRAPHY_SUFFIXES or not is_bibliography(survey, path):
+    for path in _nearest_first(survey, project, root):
+        if found and _is_anothers(survey, project, path, root):
             continue
         if path.suffix.lower() in (".bib", ".bibtex"):
             if not path.name.endswith("-blx.bib"):  # biblatex's control file
@@ -114,6 +127,16 @@ def _lying_about(survey: Survey, project: Project, root: Path) -> list[Path]:
         if len(found) == _MOST_UNNAMED:
             break
     return found
+
+
+def _is_anothers(survey: Survey, project: Project, path: Path, root: Path) -> bool:
+    """It lies off to the side with manuscripts of its own, as in a repository of several papers."""
+    if path.is_relative_to(root.parent):
+        return False
+    aside = (folder for folder in path.parents if not root.is_relative_to(folder))
+    return any(
+        Neighbours(survey, project, language).manuscripts_in(folder) for folder in aside for language in _LANGUAGES
+    )
 
 
 def _is_csl(survey: Survey, path: Path, root: Path) -> bool:

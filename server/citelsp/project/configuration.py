@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from citelsp.errors import CitelspError
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, MEGABYTE, absolute, users_path
-from citelsp.project.notice import Notice
 from citelsp.project.project import Project
 from citelsp.project.survey import Survey
 
@@ -29,11 +28,11 @@ class Configuration(NamedTuple):
     bibliographies: list[tuple[Path, str]]  # the file that names it, and the name
     chapters: list[Path]
     variables: dict[str, str]  # what `{{< var name >}}` and `{{ name }}` print
-    notices: list[Notice]
+    faults: list[str]
 
 
 def configuration_of(survey: Survey, project: Project, root: Path) -> Configuration:
-    return survey.once(("configuration", project.folder, root), lambda: _read(project, root))
+    return survey.once(("configuration", project.folder, root.parent), lambda: _read(project, root))
 
 
 def _read(project: Project, root: Path) -> Configuration:
@@ -44,7 +43,7 @@ def _read(project: Project, root: Path) -> Configuration:
         try:
             content = _load(path, store.read(path, BIBLIOGRAPHY_LIMIT))
         except CitelspError as error:
-            found.notices.append(Notice(root, 0, str(error)))
+            found.faults.append(str(error))
             continue
         found.bibliographies.extend((path, name) for name in _strings_under(content, _BIBLIOGRAPHY_KEYS))
         found.variables.update(_variables(path, content))

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
 
-_MOST_SLOTS = 1024
+_MOST_SLOTS = 4096
 
 
 class Latest(Generic[Result]):

@@ -35,14 +35,25 @@ class Project:
                 return True
         return False
 
+    def root_folders(self, path: Path) -> list[Path]:
+        """Where its root may lie. A chapter opened with no project round it may have its root one folder up."""
+        is_alone = self.folder == path.parent and not is_marked(self.store, self.folder)
+        return list(path.parents[:2]) if is_alone else self.folders_above(path)
+
     def folders_above(self, path: Path) -> list[Path]:
         """From the file's own folder up to the project's."""
         return [folder for folder in path.parents if folder.is_relative_to(self.folder)] or [path.parent]
 
 
+def is_marked(store: Store, folder: Path) -> bool:
+    return folder == store.top or any(
+        store.is_file(folder / name) or store.is_folder(folder / name) for name in _MARKERS
+    )
+
+
 def project_folder(store: Store, folder: Path, working_folders: Sequence[Path]) -> Path:
     for above in (folder, *folder.parents):
-        if above == store.top or any(store.is_file(above / name) or store.is_folder(above / name) for name in _MARKERS):
+        if is_marked(store, above):
             return above
     holding = [working for working in working_folders if folder.is_relative_to(working)]
     return max(holding, key=lambda working: len(working.parts), default=folder)

@@ -47,6 +47,11 @@ def _select_archive(workspace: Workspace, path: Path) -> Selection:
 
 def _select(workspace: Workspace, named: list[Path]) -> Selection:
     store = workspace.files.store
+    # A folder named from elsewhere is as good as a working folder: its chapters belong together.
+    elsewhere = [
+        path for path in named if store.is_folder(path) and not any(map(path.is_relative_to, workspace.folders))
+    ]
+    workspace = replace(workspace, folders=(*workspace.folders, *elsewhere))
     reached: dict[Path, tuple[Path, Path]] = {}  # by where links lead: the file, and the one it was reached through
     errors: list[str] = []
     for path in named:

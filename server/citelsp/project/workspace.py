@@ -9,7 +9,7 @@ from citelsp.project.disk import Disk
 from citelsp.project.files import Files
 from citelsp.project.includes import Tree, tree_of
 from citelsp.project.manuscript import Manuscript
-from citelsp.project.project import Project, open_project, project_folder
+from citelsp.project.project import Project, is_marked, open_project, project_folder
 from citelsp.project.roots import tops_of
 from citelsp.project.settings import Layer
 from citelsp.project.survey import Survey
@@ -52,11 +52,12 @@ class Workspace:
         return self if store is self.files.store else replace(self, files=replace(self.files, store=store))
 
     def project(self, path: Path) -> Project:
-        """That of a file or folder. A file outside the project that includes it is counted to that project."""
+        """That of a file or folder. An included file counts to the includer's, unless it has its own within that."""
         project = self._own_project(path)
         if path in self.entries:
             including = self._own_project(self.entries[path])
-            return project if path.is_relative_to(including.folder) else including
+            is_nested = project.folder.is_relative_to(including.folder) and is_marked(project.store, project.folder)
+            return project if is_nested else including
         return project
 
     def manuscript(self, path: Path) -> Manuscript:
