@@ -160,6 +160,7 @@ def test_a_manuscript_cannot_pull_other_files_into_a_report(tmp_path):
     }
     workspace = lay_out(tmp_path, outside | inside)
     (tmp_path / "paper/link.tex").symlink_to(tmp_path / "token")
+    assert "is a link to" in selected(workspace, tmp_path / "paper/link.tex").errors[0]
     for path in ("paper", "paper/main.tex", "paper/notes.qmd"):
         selection = selected(workspace, tmp_path / path)
         assert prose(selection) == []
@@ -238,3 +239,15 @@ def test_a_paper_outside_the_working_folder_stays_together(tmp_path):
         assert set(prose(selection)) == {"Each owl was ringed in May.", "No owl was seen again."}
         assert {selection.workspace.project(part).folder for part in selection.paths} == {tmp_path}
     assert prose(selected(Workspace(), tmp_path / "a/one.tex")) == ["Each owl was ringed in May."]
+
+
+def test_an_ignored_file_is_left_out_also_where_it_is_included(tmp_path):
+    workspace = lay_out(tmp_path, {"main.tex": document(r"\input{quiz}"), "quiz.tex": OWLS}, ignoreFiles=["quiz.tex"])
+    assert prose(selected(workspace, tmp_path / "main.tex")) == []
+
+
+def test_chapters_that_name_one_root_are_read_together_though_it_does_not_reach_them(tmp_path):
+    magic = "% !TEX root = ../main.tex\n"
+    files = {"main.tex": document(r"\input{generated}"), "c/a.tex": magic, "c/b.tex": magic, "c/other.tex": ""}
+    manuscript = lay_out(tmp_path, files).manuscript(tmp_path / "c/b.tex")
+    assert names(tmp_path, manuscript.paths) == ["main.tex", "c/a.tex", "c/b.tex"]

@@ -49,6 +49,7 @@ def test_a_wrong_key_or_value_is_named_and_the_rest_applies(tmp_path, line, mess
     ("toml", "message"),
     [
         ("version = 2\nwGen = 1", "upgrade"),
+        ("version = '1'", "without quotes"),
         ("wGen = ", "not valid TOML"),
         (r'citationStyle = "\citep{}"', "single quotes"),
         (b"\xe9", "not UTF-8"),

@@ -47,7 +47,14 @@ class _Search:
             # A new chapter that nothing includes yet still uses the macros and bibliography of the paper beside it.
             top = root or self._path
             return tuple(dict.fromkeys([*self._nearby_documents()[:1], top]))
-        return self._with_root(root)
+        return (root,) if self._reaches(root) else tuple(dict.fromkeys([root, *self._fellows(root), self._path]))
+
+    def _fellows(self, root: Path) -> list[Path]:
+        """The files beside this one that name the same root, whose list of chapters may be generated and absent."""
+        siblings = self._neighbours.manuscripts_in(self._path.parent)
+        if len(siblings) > _MOST_SIBLINGS:
+            return []
+        return [path for path in siblings if declared_root(self._survey, self._project, path) == root]
 
     def _named_root(self) -> Path | None:
         chain = [self._path]

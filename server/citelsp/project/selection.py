@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citelsp.errors import CitelspError
 from citelsp.project.discovery import files_under, is_manuscript
-from citelsp.project.files import Files, absolute
+from citelsp.project.files import LANGUAGES, Files, absolute
 from citelsp.project.notice import Notice
 from citelsp.project.workspace import Workspace
 
@@ -55,26 +55,15 @@ def _select(workspace: Workspace, named: list[Path]) -> Selection:
     reached: dict[Path, tuple[Path, Path]] = {}  # by where links lead: the file, and the one it was reached through
     errors: list[str] = []
     for path in named:
-        if store.is_folder(path):
-            entries = manuscripts_under(workspace, path)
-            if not entries:
-                errors.append(f"{path}: holds no LaTeX or Markdown manuscript")
-        else:
-            entries = [path]
+        entries = manuscripts_under(workspace, path) if store.is_folder(path) else [path]
+        if not entries:
+            errors.append(f"{path}: holds no LaTeX or Markdown manuscript")
         for entry in entries:
             try:
-                below = workspace.manuscript(entry).below(entry)
+                for part in _parts(workspace, entry, path):
+                    reached.setdefault(store.real(part), (part, entry))
             except CitelspError as error:
                 errors.append(str(error))
-                continue
-            # In a folder, each manuscript comes in its own turn; only parts with another suffix come through it.
-            if entry != path:
-                below = [
-                    entry,
-                    *(part for part in below if part.is_relative_to(path) and not is_manuscript(store, part)),
-                ]
-            for part in below:
-                reached.setdefault(store.real(part), (part, entry))
     workspace = replace(workspace, entries={part: entry for part, entry in reached.values() if part != entry})
     readable, notices = [], []
     for part, _ in reached.values():
@@ -86,3 +75,15 @@ def _select(workspace: Workspace, named: list[Path]) -> Selection:
             readable.append(part)
             notices += workspace.manuscript(part).notices_in(part)
     return Selection(workspace, tuple(readable), tuple(notices), tuple(dict.fromkeys(errors)))
+
+
+def _parts(workspace: Workspace, entry: Path, named: Path) -> list[Path]:
+    store, project = workspace.files.store, workspace.project(entry)
+    # A hook or CI job names whatever files a commit holds, links among them.
+    if entry.suffix.lower() in LANGUAGES and not is_manuscript(store, entry):
+        raise CitelspError(f"{entry}: is a link to a file that is not a manuscript")
+    included = [part for part in workspace.manuscript(entry).below(entry)[1:] if not project.ignores(part)]
+    if entry == named:
+        return [entry, *included]
+    # In a folder, each manuscript comes in its own turn; only parts with another suffix come through it.
+    return [entry, *(part for part in included if part.is_relative_to(named) and not is_manuscript(store, part))]

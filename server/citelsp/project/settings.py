@@ -144,7 +144,9 @@ def read_settings_file(text: str, path: Path, *, trusted: bool) -> Layer:
         hint = "; write a string that holds a backslash in 'single quotes'" if "\\" in str(error) else ""
         return Layer(problems=(f"{path}: not valid TOML: {error}{hint}",))
     version = given.pop("version", FORMAT_VERSION)
-    if type(version) is not int or version != FORMAT_VERSION:
+    if type(version) is not int:
+        return Layer(problems=(f"{path}: version must be a whole number without quotes, not {version!r:.20}",))
+    if version != FORMAT_VERSION:
         problem = f"{path}: version is {version!r:.20}, but this citelsp reads version {FORMAT_VERSION}"
         return Layer(problems=(f"{problem}; correct it or upgrade citelsp",))
     layer = read_layer(given, str(path))
