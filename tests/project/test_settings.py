@@ -76,6 +76,7 @@ def test_an_untrusted_project_cannot_choose_a_model_or_outside_files(tmp_path):
         ("old/a.tex", True),
         ("old/a.md", False),
         ("a.draft.md", True),
+        ("a.draft.md/b.md", False),
         ("README.md", False),
     ],
 )

@@ -29,6 +29,8 @@ class Project:
             name = pattern.removeprefix("./").removeprefix("**/").strip("/")
             if "/" in name:
                 matches = fnmatchcase(f"{relative}/", f"*/{name}/*")
+            elif "*" in name and not pattern.endswith("/"):
+                matches = fnmatchcase(path.name, name)  # so that changelog* spares changelog-study/paper.md
             else:
                 matches = any(fnmatchcase(part, name) for part in relative.split("/")[1:])
             if matches:
