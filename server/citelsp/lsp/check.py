@@ -12,6 +12,7 @@ from citelsp.lsp.text import Encoding, Text
 from citelsp.lsp.translation import diagnostics_of, not_checked
 from citelsp.predict.predictor import Predictor
 from citelsp.project.workspace import Workspace
+from citelsp.prose.sentence import Sentence
 from citelsp.review.draft import Draft, prepare
 from citelsp.review.finding import Finding
 from citelsp.review.judging import judge
@@ -48,59 +49,59 @@ class Check:
         self._workspace, self._path, self._document = workspace, path, document
         self._encoding: Encoding = encoding
         self._draft: Draft | None = None
-        self._unread: deque[str] | None = None
+        self._edited: deque[Sentence] = deque()  # what is unread of the edited paragraph
+        self._unread: deque[Sentence] = deque()  # and of the rest
         self._last_part = 0.0
-
-    def prepare(self) -> Result | None:
-        """A result only if the file cannot be read."""
-        try:
-            self._draft = self._draft or prepare(self._workspace, self._path)
-        except CitelspError as error:
-            exists = self._workspace.files.is_file(self._path)
-            diagnostics = [not_checked(Text("", self._encoding), 0, str(error))] if exists else []
-            return Result(self._path, self._document, diagnostics)
-        return None
 
     def step(self, predictor: Predictor | None, pace: Pace) -> Result | None:
         """Read some more, and give the findings when there are all of them or it is time for a part."""
-        if (refusal := self.prepare()) or self._draft is None:
-            return refusal
-        draft = self._draft
+        is_first = self._draft is None
+        try:
+            draft = self._draft = self._draft or prepare(self._workspace, self._path)
+        except CitelspError as error:
+            return Result(self._path, self._document, [not_checked(Text("", self._encoding), 0, str(error))])
         if predictor is None:
             return self._result(draft, [], complete=True)
-        typed: list[str] = []
-        if self._unread is None:
-            self._unread, typed = self._plan(draft, predictor)
-        if typed:
+        if is_first:
+            self._plan(draft, predictor)
+        is_awaited = bool(self._edited)
+        if is_awaited and is_first:
+            typed = [self._edited.popleft().text for _ in range(min(len(self._edited), _TYPED_SENTENCES))]
             predictor.read(typed, typing=True)
-        elif self._unread:
-            _read_batch(self._unread, predictor, pace)
+        elif self._edited or self._unread:
+            _read_batch(self._edited or self._unread, predictor, pace)
+        if self._edited:
+            return None
         if not self._unread:
             return self._result(draft, judge(draft, predictor), complete=True)
-        nearly_done = sum(map(len, self._unread)) < _STEPS_WORTH_A_PART * pace.characters
-        if (nearly_done and not typed) or time.monotonic() < self._last_part + _SECONDS_BETWEEN_PARTS:
+        return self._part(draft, predictor, pace, is_awaited)
+
+    def _plan(self, draft: Draft, predictor: Predictor) -> None:
+        indexes = draft.wanted + draft.dismissed  # a dismissed sentence is still its neighbours' context
+        texts = draft.texts(indexes)
+        if not (unread := set(predictor.unread(texts))):
+            return
+        sentences = [draft.sentences[index] for index, text in zip(indexes, texts, strict=True) if text in unread]
+        edited_at = self._document.edited_at if self._document else None
+        if edited_at is None:
+            self._unread.extend(sentences)
+            return
+        sentences.sort(key=lambda sentence: max(sentence.start - edited_at, edited_at - sentence.end))
+        for sentence in sentences:
+            (self._edited if sentence.paragraph == sentences[0].paragraph else self._unread).append(sentence)
+
+    def _part(self, draft: Draft, predictor: Predictor, pace: Pace, is_awaited: bool) -> Result | None:
+        """The findings of the paragraphs that have been read whole."""
+        nearly_done = sum(len(sentence.text) for sentence in self._unread) < _STEPS_WORTH_A_PART * pace.characters
+        if nearly_done or time.monotonic() < self._last_part + _SECONDS_BETWEEN_PARTS:
             return None
-        waiting = set(self._unread)
-        ready = [index for index, text in zip(draft.wanted, draft.texts(), strict=True) if text not in waiting]
+        waiting = {sentence.paragraph for sentence in self._unread}
+        ready = [index for index in draft.wanted if draft.sentences[index].paragraph not in waiting]
         findings = judge(draft, predictor, ready)
-        if not findings and not typed:
+        if not findings and not is_awaited:
             return None
         self._last_part = time.monotonic()
         return self._result(draft, findings, complete=False)
-
-    def _plan(self, draft: Draft, predictor: Predictor) -> tuple[deque[str], list[str]]:
-        """What is to be read, nearest the edit first, and apart from it what has just been typed."""
-        texts = draft.texts()
-        unread = dict.fromkeys(predictor.unread(texts))
-        edited_at = self._document.edited_at if self._document else None
-        if edited_at is None or not unread:
-            return deque(unread), []
-        sentences = [draft.sentences[index] for index, text in zip(draft.wanted, texts, strict=True) if text in unread]
-        sentences.sort(key=lambda sentence: max(sentence.start - edited_at, edited_at - sentence.end))
-        edited = [sentence.text for sentence in sentences if sentence.paragraph == sentences[0].paragraph]
-        typed = list(dict.fromkeys(edited[:_TYPED_SENTENCES]))
-        rest = dict.fromkeys([*edited, *(sentence.text for sentence in sentences)])
-        return deque(text for text in rest if text not in typed), typed
 
     def _result(self, draft: Draft, findings: list[Finding], complete: bool) -> Result:
         document = self._document
@@ -109,10 +110,10 @@ class Check:
         return Result(self._path, document, diagnostics, tuple(findings), complete)
 
 
-def _read_batch(unread: deque[str], predictor: Predictor, pace: Pace) -> None:
+def _read_batch(unread: deque[Sentence], predictor: Predictor, pace: Pace) -> None:
     batch, room = [], pace.characters
     while unread and room > 0:
-        batch.append(unread.popleft())
+        batch.append(unread.popleft().text)
         room -= len(batch[-1])
     tokens, start = predictor.tokens_computed, time.monotonic()
     predictor.read(batch)

@@ -175,8 +175,8 @@ class Checker:
                 raise
             self._models.fail(model, error)
             return None  # the next step gives what can be said without a model
-        if predictor and model.loading and predictor.tokens_computed:
-            await self._models.load(model)  # it has loaded itself
+        if predictor and model.loading and predictor.is_loaded:
+            await self._models.load(model)  # it has loaded itself, and this takes note of that
         return result
 
     def _choices_in_use(self) -> set[ModelChoice]:
