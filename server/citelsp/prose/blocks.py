@@ -16,6 +16,7 @@ BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
 _LEAST_CAPACITY = 600_000  # characters of source in each of the cache's two generations
 _OVERHEAD = 100  # what a block weighs besides its text
+_LONGEST_LOOK_AHEAD = 50_000
 _VARIANTS = 3  # blocks kept that start with the same paragraph
 
 
@@ -79,7 +80,7 @@ class BlockCache:
             else:
                 older = (entry for entry in self._old.get(first, ()) if entry.fits(source, start, definitions))
                 entry = next(older, None) or _entry(source, start, first, definitions, read(start))
-                if entry.block.horizon is not None:
+                if entry.text:
                     self._keep(first, entry, capacity)
             if entry.block.events:
                 yield start, entry.block.events
@@ -96,8 +97,10 @@ class BlockCache:
 
 
 def _entry(source: str, start: int, first: str, definitions: Definitions, block: Block) -> _Entry:
-    reach = max(block.length, block.horizon or 0)
+    stops = any(type(event) is Stop for event in block.events)
+    if block.horizon is None or block.horizon > block.length + _LONGEST_LOOK_AHEAD:
+        return _Entry(block, "", False, stops, definitions)  # not to be kept
+    reach = max(block.length, block.horizon)
     end = paragraph_end(source, start + reach) if reach > block.length else start + reach
     text = first if end - start <= len(first) else source[start:end]
-    stops = any(type(event) is Stop for event in block.events)
     return _Entry(block, text, start + len(text) == len(source), stops, definitions)

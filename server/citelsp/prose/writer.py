@@ -20,7 +20,8 @@ DEEPEST_NESTING = 40
 
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}\S*")  # a real word, to its end
 _FINISHED = re.compile(r"[.!?][\"'”’)\]]*$")
-_DISPLAY = "\0"
+# What these count as, in a paragraph's size and as its last piece.
+_DISPLAY, _CITATION = "\0", "@" * 20
 _LABEL = re.compile(r"([A-Z][\w'’]+(?: [\w'’]+){0,3})(?:[.:] | ?[—–])")
 _LONGEST_RUN_IN_HEADING = 8  # words
 
@@ -92,7 +93,7 @@ class Writer:
     def citation(self, citation: Citation) -> None:
         if self._prose:
             self.events.append(Cited(citation.start, citation))
-        if self._captured is None and (builder := self._builder("@", citation.start)):
+        if self._captured is None and (builder := self._builder(_CITATION, citation.start)):
             builder.citation(citation)
 
     def footnote(self, start: int, end: int, cited: bool) -> None:
@@ -118,7 +119,7 @@ class Writer:
     def restate_citations(self, since: int, start: int, end: int) -> None:
         """Those among the events from this index on were met in maths; they support this sentence."""
         for event in self.events[since:]:
-            if isinstance(event, Cited) and self._captured is None and (builder := self._builder("@", start)):
+            if isinstance(event, Cited) and self._captured is None and (builder := self._builder(_CITATION, start)):
                 builder.citation(event.citation._replace(start=start, end=end, narrative=False))
 
     def cites(self, since: int) -> bool:

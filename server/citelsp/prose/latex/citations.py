@@ -49,8 +49,7 @@ NOT_CITATIONS = {
     "DeclareMultiCiteCommand": "momm",
     "DeclareAutoCiteCommand": "momm",
 }
-_KEY = re.compile(r"[^\s,{}]+")
-_KEYS = re.compile(r"[^\s,]*(?:\s*,\s*[^\s,]*)*")
+_KEYS = re.compile(r"[^\s,]*+(?:\s*+,\s*+[^\s,]*+)*+")
 _NEXT_IN_LIST = re.compile(r"(?:%[^\n]*\n[ \t]*)?[\[{]|[ \t]*\n?[ \t]*(?=\[[^\]\n]*\][\[{]|\{[^\s{}\\]+\})")
 _UNCLOSED = re.compile(r"\{[^\s{}]*(?:, ?[^\s{}]*)*|\[[^\]\n]*\]?")
 _AMSREFS_NOTE = re.compile(r"\*(?=\{)")

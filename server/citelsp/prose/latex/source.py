@@ -37,6 +37,7 @@ class Source:
         self.low, self.high, self.shift = 0, len(text), 0
         self.before = self.after = (0, 0)
         self.horizon: int | None = 0  # as in `Block`
+        self._found: dict[re.Pattern[str], tuple[int, re.Match[str] | None]] = {}
         self._partners: dict[re.Pattern[str], dict[int, tuple[int, int] | None]] = {}
 
     def span(self, start: int, end: int) -> tuple[int, int]:
@@ -65,6 +66,13 @@ class Source:
         found = known.get(start)
         self.looked_at(found[1] if found else None)
         return found
+
+    def search(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
+        """The next match. The last one is kept, so that asking again from further on does not scan again."""
+        since, match = self._found.get(pattern, (len(self.text) + 1, None))
+        if position < since or (match and match.start() < position):
+            _, match = self._found[pattern] = position, pattern.search(self.text, position)
+        return match
 
     def looked_at(self, position: int | None) -> None:
         """What is being read depends on the text as far as this, or on all of it."""

@@ -28,7 +28,8 @@ STANDARD = _by_name(
             glsadd noalign plotone epsscale epsfig psfig tnote tablenotemark""",
         "sol": """title subtitle author date thanks affiliation affil institute todo missingfigure
             marginpar hypersetup captionsetup lstset tikzset pgfplotsset geometry sisetup setlist tcbset setminted
-            AtBeginDocument AtEndDocument typeout message pdfinfo tikz xymatrix sout deleted pdfcomment""",
+            AtBeginDocument AtEndDocument typeout message pdfinfo tikz xymatrix sout deleted pdfcomment tablehead
+            tabletail tablefirsthead tablelasttail csvautotabular""",
         "ogg": """markboth addtocontents numberwithin fontsize nomenclature inputminted rule pdfbookmark plottwo
             PassOptionsToPackage counterwithin""",
         "mm": "setlength addtolength setcounter addtocounter settowidth settoheight",

@@ -162,10 +162,12 @@ def _backslash(scan: Masking, start: int) -> int | None:
         return scan.word(*reference.span(), "1")
     if (maths := _ESCAPED_MATHS.match(text, start)) and re.search(r"[\\^_=]|^\w$", maths[1] or maths[2] or ""):
         return _maths(scan, maths.span(), maths[1] or maths[2], displayed=maths[1] is None)
+    if text.startswith(("\\\n", "\\ \n"), start):
+        return scan.insert(start, start + 1)
     if text.startswith("\\ ", start):
         return scan.insert(start, start + 2, lambda first, last: scan.out.atom(NO_BREAK, first, last))
     if not (command := _COMMAND.match(text, start)):
-        return start + (1 if text.startswith("\n", start + 1) else 2)
+        return start + 2
     cursor = Cursor(scan.file, command.end(), len(text))
     while cursor.peek(_ARGUMENT_NEXT) and cursor.argument("g" if text[cursor.position] == "{" else "o"):
         pass

@@ -14,6 +14,7 @@ from citelsp.prose.markdown.front_matter import front_matter_end
 from citelsp.prose.markdown.masking import Masking
 from citelsp.prose.switches import read_switch
 
+_MOST_FENCES_SHOWN = 5  # as text, within another
 _MARGIN = r"[ \t>]*+"
 _LINE = re.compile(
     rf"{_MARGIN}(?:(?:(?:[-*+]|\d{{1,9}}[.)]) +)?(?P<fence>`{{3,}}+(?![^\n]*`)|~{{3,}}+(?![^\n]*~)|:{{3,}})"
@@ -42,6 +43,7 @@ _DIV_NAME = re.compile(r"(?:^|[\s{])[.#]?([a-zA-Z][\w-]*+)(?!=)")
 _QUOTED = re.compile(r'"[^"]*"')
 _PART = re.compile(r'"part"\s*:\s*"([^"]+)"')
 _TABLE_END = re.compile(r"^[ \t]*-{3,}[ \t-]*$(?=\n[ \t]*\n|\n?\Z|\n(?:Table)?:)|^#", re.MULTILINE)
+_CAPTION = re.compile(r"\n(?:Table)?: ")
 _COLUMNS = re.compile(r"(?:\n.+){1,4}?\n[ \t]*-{3,}+(?:[ \t]+-{2,}+)+[ \t]*\n")
 
 
@@ -135,7 +137,7 @@ def _table_or_rule(scan: Masking, start: int, end: int, is_table: bool) -> int:
         first = text.rfind("\n", scan.start, start - 1) + 1 or scan.start
     elif not is_grid and (closing := scan.search(_TABLE_END, end + 1)) and closing[0] != "#":
         last = closing.end()
-    caption = re.compile(r"\n(?:Table)?: ").search(text, end, last)
+    caption = _CAPTION.search(text, end, last)
     last = caption.start() if caption else last
     citations.note_citations(scan, start, last)
     return scan.blank(first, last)
@@ -153,11 +155,14 @@ def _fences(fence: str) -> re.Pattern[str]:
 def _closing_line(scan: Masking, fence: str, position: int) -> re.Match[str] | None:
     """None for a fence left open, which shows when the next one is opened in a later paragraph."""
     paragraph_end = scan.paragraph_end(position)
-    while (line := scan.search(_fences(fence), position)) and line["opens"]:
+    for _ in range(_MOST_FENCES_SHOWN):
+        line = scan.search(_fences(fence), position)
+        if line is None or not line["opens"]:
+            return line
         if line.start() >= paragraph_end:
-            return None
+            break
         position = line.end()
-    return line
+    return None
 
 
 def opens_prose(fence: str, info: str) -> bool:

@@ -60,12 +60,12 @@ class Masking:
         return len(self.text) if end < 0 else end
 
     def paragraph_end(self, position: int) -> int:
-        blank = BLANK_LINE.search(self.text, position)
+        blank = self.file.search(BLANK_LINE, position)
         return blank.start() if blank else len(self.text)
 
     def search(self, pattern: re.Pattern[str], position: int) -> re.Match[str] | None:
         """Look ahead, perhaps beyond the block."""
-        match = pattern.search(self.text, position)
+        match = self.file.search(pattern, position)
         self.file.looked_at(match.end() if match else None)
         return match
 
