@@ -19,7 +19,7 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 CITELSP = (sys.executable, "-m", "citelsp")
-_PATIENCE_SECONDS = 180.0
+_PATIENCE_SECONDS = 120.0
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -137,8 +137,8 @@ class Editor:
     def sent(self, method: str) -> list[Any]:
         return [message.get("params") for message in self.received if message.get("method") == method]
 
-    def open(self, file: Path | str, text: str, language: str = "") -> Buffer:
-        buffer = Buffer(file if isinstance(file, str) else file.as_uri(), text, self.encoding)
+    def open(self, file: Path | str, text: str, language: str = "", version: int = 1) -> Buffer:
+        buffer = Buffer(file if isinstance(file, str) else file.as_uri(), text, self.encoding, version)
         item = {"uri": buffer.uri, "languageId": language, "version": buffer.version, "text": text}
         self.notify("textDocument/didOpen", {"textDocument": item})
         return buffer

@@ -40,8 +40,8 @@ class WritersEditor(Editor):
         with self.log.open("wb") as log:
             super().__init__(folder / "cache", ONE_THREAD | (environment or {}), log)
 
-    def open(self, file, text, language=""):
-        self.buffers.append(super().open(file, text, language))
+    def open(self, *arguments, **named):
+        self.buffers.append(super().open(*arguments, **named))
         return self.buffers[-1]
 
     def pull(self, buffer):

@@ -109,8 +109,7 @@ class Checker:
 
     async def soon(self, document: Document) -> Result | None:
         """For a request that the user waits on: the present findings if they take a moment, else the last ones."""
-        last, job = self.results.get(document.path), self._jobs.get(document.path)
-        if last and job and not self._models.unloaded():
+        if (job := self._jobs.get(document.path)) and not self._models.unloaded():
             job.rank, job.due = _Rank.IN_FRONT, 0.0
             self._wake.set()
             with contextlib.suppress(TimeoutError):
@@ -170,10 +169,13 @@ class Checker:
         predictor = model.predictor
         try:
             result = await self._models.run(lambda: check.step(predictor, self._pace))
-        except CitelspError as error:
-            if predictor is None:
+        except Exception as error:
+            if predictor and isinstance(error, CitelspError):
+                self._models.fail(model, error)
+            elif model.loading:
+                await self._models.load(model)  # which tells a broken torch from a fault in reading this file
+            if model.predictor is predictor:
                 raise
-            self._models.fail(model, error)
             return None  # the next step gives what can be said without a model
         if predictor and model.loading and predictor.is_loaded:
             await self._models.load(model)  # it has loaded itself, and this takes note of that

@@ -41,9 +41,10 @@ class CodeActions:
         self._disk.glance()
         asked = Span(document.text.offset(params.range.start), document.text.offset(params.range.end))
         result = await self._checker.soon(document)
-        buffers = self._session.workspace.files.buffers
+        before = dict(self._session.documents)
         actions = await self._session.with_draft(document, lambda draft: self._actions(draft, document, result, asked))
-        if buffers is not self._session.workspace.files.buffers:
+        edited = (path for action in actions or [] for path in action.edits or ())
+        if any(self._session.documents.get(path) is not before.get(path) for path in edited):
             return []  # typed on meanwhile, so the edits could land in the wrong place
         return [self._translate(action) for action in actions or []]
 

@@ -116,6 +116,8 @@ class Connection(JsonRPCProtocol):
 
     def _send_data(self, data: Any) -> None:
         if isinstance(data, JsonRPCNotification | JsonRPCRequestMessage):
+            if self.shut_down:
+                return
             # Spares cattrs a walk through JSON that is plain already. Absent parameters must not be null.
             data = {name: value for name, value in attrs.asdict(data, recurse=False).items() if value is not None}
         super()._send_data(data)

@@ -50,11 +50,13 @@ class ProjectCheck:
     async def _check_folders(self, folders: list[Path], progress: Progress, files: list[Json]) -> None:
         session, workspace = self._session, self._session.workspace
         selections = await session.compute(lambda: select(workspace, folders))
-        paths = [path for selection in selections for path in selection.paths]
+        saved = [path for selection in selections for path in selection.paths]
+        opened = [path for path, document in session.documents.items() if session.is_manuscript(document)]
+        paths = list(dict.fromkeys([*saved, *(path for path in opened if any(map(path.is_relative_to, folders)))]))
         errors = [error for selection in selections for error in selection.errors]
         if errors and not paths:
             raise CitelspError(errors[0])
-        if errors:
+        if errors and saved:
             more = f" ({len(errors) - 1} more could not be read either)" if len(errors) > 1 else ""
             session.client.show(errors[0] + more, types.MessageType.Warning)
         for done, path in enumerate(paths):

@@ -1,0 +1,23 @@
+"""Real prose in one file of a chosen size, for the benchmarks that drive the server."""
+
+from pathlib import Path
+
+from citelsp.prose.sentence import Language
+
+MANUSCRIPTS = Path(__file__).resolve().parents[2] / "shared" / "data" / "manuscripts"
+_CHAPTERS = {"markdown": ("deep-review/0[2-9]*.md", "heiss-mackerel/manuscript.qmd"), "latex": ("raft-phd/*/*.tex",)}
+
+
+def long_file(manuscripts: Path, language: Language, kilobytes: int) -> str:
+    """Chapters joined, up to the end of a paragraph."""
+    paths = (path for pattern in _CHAPTERS[language] for path in sorted(manuscripts.glob(pattern)))
+    # Listings of a specification would make the file long without giving the server anything to do.
+    text = "\n\n".join(path.read_text(encoding="utf-8") for path in paths if path.parent.name != "proof")
+    end = text.find("\n\n", kilobytes * 1000)
+    if end < 0:
+        raise SystemExit(f"{manuscripts} does not hold {kilobytes} KB of text; see --manuscripts")
+    return text[:end] + "\n"
+
+
+def file_name(language: Language) -> str:
+    return "paper.tex" if language == "latex" else "paper.md"
