@@ -34,6 +34,7 @@ def write(tmp_path, monkeypatch):
     """Writes a file under a new working folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
+    monkeypatch.delenv("COLUMNS", raising=False)
 
     def write_file(name, content):
         path = tmp_path / name

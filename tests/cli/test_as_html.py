@@ -82,6 +82,21 @@ def test_it_reads_without_scripts_and_on_a_phone(open_report, paper):
     assert card["width"] > 250 and card["x"] + card["width"] <= 360
 
 
+def test_a_reader_sees_what_was_typed_and_no_comment(open_report, write):
+    write(
+        "a.tex",
+        "\\citet{vine} found $\\sum_i x_i$ in 1 of the moss of Figure~\\ref{map}, "
+        "where $\\int a % secret\n b$ holds.\n\n"
+        "\\begin{tabular}{l} Soil \\cite{TODO} \\end{tabular}\n",
+    )
+    page = open_report()
+    assert " ".join(page.locator(".sentence").first.inner_text().split()) == (
+        "[vine] found $\\sum_i x_i$ in 1 of the moss of Figure \\ref{map}, where […] holds."
+    )
+    assert "secret" not in page.content()
+    assert page.locator("#count").inner_text() == "0 findings, 1 unfinished citation"
+
+
 def test_markup_in_a_manuscript_stays_text(open_report, write, tmp_path):
     markup = "</script><script>document.title=1</script><img src=x onerror=alert(1)> é"
     write(

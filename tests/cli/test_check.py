@@ -79,6 +79,13 @@ def test_a_threshold_that_a_method_would_ignore_is_pointed_out(citelsp):
     assert citelsp("check", "--method", "ner-s2orc", "--threshold", "0").err == ""
 
 
+def test_a_folder_is_reported_in_reading_order(citelsp, write):
+    write("main.tex", "\\documentclass{book}\\begin{document}\\input{methods}\\input{ending}\\end{document}")
+    write("ending.tex", "In the end we found moss.")
+    files = citelsp("check", "--format", "json").json["files"]
+    assert [file["path"] for file in files] == ["main.tex", "methods.tex", "ending.tex"]
+
+
 def test_top_lists_the_surest_first_and_still_counts_all(citelsp):
     outcome = citelsp("check", "--top", "2", "--threshold", "0", "--format", "json")
     assert [entry["confidence"] for entry in outcome.json["findings"]] == [0.9, 0.6]

@@ -15,6 +15,7 @@ from citelsp.scoring.gold import GoldSentence, parse_line, read_gold
         ("A plant (moss [1]) grows [1] (slowly).", "A plant (moss) grows (slowly).", {2, 3}),
         ("  Moss \t grows\N{NO-BREAK SPACE}[1]  slowly. ", "Moss grows slowly.", {1}),
         ("Moss [1]grows [1] [1].", "Moss grows.", {0, 1}),
+        ("A cafe\u0301 [1].", "A caf\u00e9.", {1}),
         ("It lies in [0, 1] or [12].", "It lies in [0, 1] or [12].", set()),
     ],
 )

@@ -38,10 +38,19 @@ def read_inputs(arguments: Namespace, paths: Sequence[str]) -> Inputs:
     errors = [error for selection in selections for error in selection.errors]
     for error in errors:
         console.error(error)
-    drafts = [prepare(workspace, path) for workspace, path in files]
+    drafts = _in_reading_order([prepare(workspace, path) for workspace, path in files])
     for draft in drafts:
         warn_about(draft)
     return Inputs(drafts, not errors)
+
+
+def _in_reading_order(drafts: list[Draft]) -> list[Draft]:
+    """A folder's files come by name, which would put the conclusion before the introduction."""
+    ranks: dict[Path, int] = {}
+    for manuscript in dict.fromkeys(draft.manuscript for draft in drafts):
+        for path in manuscript.paths:
+            ranks.setdefault(path, len(ranks))
+    return sorted(drafts, key=lambda draft: ranks.get(draft.path, len(ranks)))
 
 
 def warn_about(draft: Draft) -> None:

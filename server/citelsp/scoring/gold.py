@@ -1,6 +1,7 @@
 """Gold files: a sentence a line, with ` [1]` where a citation belongs."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +40,7 @@ def read_gold(path: Path) -> list[GoldSentence]:
 
 def parse_line(line: str) -> GoldSentence:
     """Take the marks out so that they leave no trace: `works [1].` reads `works.`"""
-    text, *pieces = _MARK_AND_SPACE.split(" ".join(line.split()))
+    text, *pieces = _MARK_AND_SPACE.split(" ".join(unicodedata.normalize("NFC", line).split()))
     places = set()
     for piece in pieces:
         places.add(text.count(" "))

@@ -118,7 +118,8 @@ def _file_report(judged: _Judged, arguments: Namespace) -> FileReport:
 
     entries = [_entry(finding, path, lines) for finding in judged.findings if is_new(finding)]
     reserve = [_entry(finding, path, lines) for finding in judged.reserve if is_new(finding)]
-    return FileReport(path, draft.sentences, len(draft.wanted), entries, reserve, len(judged.findings) - len(entries))
+    spared = len(judged.findings) - len(entries)
+    return FileReport(path, draft.source, draft.sentences, len(draft.wanted), entries, reserve, spared)
 
 
 def _entry(finding: Finding, path: str, lines: Lines) -> Entry:

@@ -1,5 +1,6 @@
 """For a terminal: the place, the sentence with a caret, the best candidate, and counts for each file."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ def _shown(text: str, stream: TextIO) -> str:
 def _wrapped(text: str, stream: TextIO) -> Iterator[tuple[int, int]]:
     """The spans of its lines. A terminal's own wrapping would part the caret from its word; a log needs none."""
     start = 0
-    if stream.isatty():
+    if stream.isatty() or "COLUMNS" in os.environ:
         room, used = max(shutil.get_terminal_size().columns, _NARROWEST) - len("  | ^"), 0
         for word in re.finditer(r"[^ ]+", text):
             if used and used + display_width(word[0]) > room:

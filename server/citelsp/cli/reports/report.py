@@ -49,6 +49,7 @@ class Entry:
 @dataclass(slots=True)
 class FileReport:
     path: str
+    source: str
     sentences: Sequence[Sentence]
     checked: int  # the sentences that the model judged
     entries: list[Entry] = field(default_factory=list)  # in source order
