@@ -64,6 +64,10 @@ def sentences(source):
         "Lee et al. <c> showed why.",
         "It is in Tbl.~Two as well.",
         "1. Rye is hardy.",
+        "(a) A step~<c>.| (b) Three paths.",
+        "(a) A step.| (b) Three paths.",
+        "See Appendix B.| Patients were few.",
+        "It binds factor H~<c>.| Patients were few.",
         "Read «the guide. Then stop» today.",
         "The answer is no.| Few agreed.",
     ],
@@ -147,6 +151,14 @@ def test_typed_citations_and_cited_footnotes_count(source, cited):
 )
 def test_a_citation_goes_at_the_caret(marked, word):
     assert place_after(sentences(marked.replace("^", ""))[0], word).insert_at == marked.index("^")
+
+
+def test_decomposed_accents_read_as_composed_ones():
+    (sentence,) = sentences("We met at the cafe\u0301.")
+    assert (sentence.text, place_after(sentence, 4).insert_at) == (
+        "We met at the café.",
+        len("We met at the cafe\u0301"),
+    )
 
 
 def test_a_superscript_goes_after_the_punctuation():

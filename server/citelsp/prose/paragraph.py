@@ -1,6 +1,7 @@
 """A format says which pieces of a paragraph are words, citations or markup; this makes sentences of them."""
 
 import re
+import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
 from itertools import accumulate, pairwise
@@ -20,6 +21,7 @@ MATHS = "X"
 _MARKS = re.compile(ANY_MARK)
 _OTHER_SPACE = re.compile(f"[^\\S {NO_BREAK}]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]|(?<= ) +")
+_LETTER_AND_ACCENTS = re.compile("\\w[\u0300-\u036f]+")
 _HAS_WORD = re.compile(r"\w")
 
 
@@ -70,6 +72,9 @@ class ParagraphBuilder:
         if not joined.strip():
             return ()
         whole = MappedText(joined, self._starts, self._ends).delete(_INVISIBLE)
+        if not joined.isascii():
+            accented = _LETTER_AND_ACCENTS.finditer(whole.text)
+            whole = whole.replace((*match.span(), unicodedata.normalize("NFC", match[0])) for match in accented)
         parts = [_stripped(whole, start, end) for start, end in pairwise([0, *self._breaks(whole), len(whole.text)])]
         parts = [part for part in parts if part.text]
         groups: list[list[Group]] = [[] for _ in parts]

@@ -62,7 +62,7 @@ def _core_end(text: str, start: int, end: int) -> int:
         word = word[:-1]  # the whole sentence is in brackets, and its citation belongs within them
     core = word.rstrip(_PUNCTUATION) or word
     keeps_its_stop = word.startswith(".", len(core)) and is_abbreviation(core.lstrip(_OPENING))
-    return start + len(core) + keeps_its_stop
+    return start + len(core) + int(keeps_its_stop)
 
 
 def _outside_markup(wording: Wording, offset: int) -> int:

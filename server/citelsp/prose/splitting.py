@@ -34,6 +34,11 @@ _STOP = re.compile(
 _LAST_WORD = re.compile(rf"[\w.{OPAQUE}]*$")
 _NEXT_WORD = re.compile(rf"[\"'“‘«(\[]*([\w{OPAQUE}-]*)")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)+[^\W\d]|[A-Z]")
+# Here a lone capital is no initial.
+_LETTER_AS_LABEL = re.compile(
+    r"\b(?i:appendix|vitamin|figure|table|section|panel|part|type|group|class|model|phase|protein|case|set)\s[A-Z]$"
+)
+_PANEL = re.compile(r"\((?:[a-h]|[ivx]{1,4})\)\s[A-Z]")
 _LIST_NUMBER = re.compile(r"\s*\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})")
 
 
@@ -77,6 +82,10 @@ def _ends_sentence(stop: re.Match[str], following: int, *, tied: bool) -> bool:
     if text[following] in ".,;:)]":
         return False
     if stop["stop"] == "." and not stop["closers"]:
+        if stop.start() and ord(text[stop.start() - 1]) >= FIRST_CITATION:
+            return True
+        if _LETTER_AS_LABEL.search(text, max(0, stop.start() - 16), stop.start()):
+            return not after.islower()
         lower = before.lower()
         if lower in _NEVER_LAST:
             return False
@@ -86,7 +95,7 @@ def _ends_sentence(stop: re.Match[str], following: int, *, tied: bool) -> bool:
             return False
     if stop["stop"] in {"…", "..."} or (tied and not is_citation):
         return opens_plainly
-    if after.isalpha() and after.islower():
+    if after.isalpha() and after.islower() and not _PANEL.match(text, following):
         # A draft may lack capitals, but after a short word an unknown abbreviation is likelier.
         return stop["stop"] == "." and not stop["closers"] and len(before) > 5 and before.isalpha()
     return True
