@@ -1,10 +1,12 @@
 """What every method makes of a lone sentence. Importing this loads no model."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 # Told what is happening and, where it is known, the share that is done.
 Progress = Callable[[str, float | None], None]
+# What seems to need support.
+Need = Literal["name", "earlier-work", "claim"]
 
 
 class Place(NamedTuple):
@@ -37,3 +39,13 @@ class Reader(Protocol):
 
     def read(self, texts: Sequence[str], *, typing: bool = False) -> list[Reading]:
         """Read non-empty sentences. With `typing`, their keys and values are kept for the next edit."""
+
+
+class Prediction(NamedTuple):
+    """A reading, weighed against the document round it."""
+
+    word: int
+    confidence: float
+    cite: bool
+    also: tuple[int, ...] = ()  # further words that want a citation of their own
+    need: Need | None = None

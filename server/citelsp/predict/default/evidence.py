@@ -1,0 +1,185 @@
+"""What the document says about each sentence and each of its candidate places, as numbers.
+
+Shipped and users' models are trained on these columns: changing them needs a new model format version.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citelsp.predict.default import summary
+from citelsp.predict.default.mentions import Mentions
+from citelsp.predict.reading import Reading
+from citelsp.prose.sentence import Sentence
+
+Floats = NDArray[np.float32]
+
+_SECTION_KINDS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"introduc|motivation",
+        r"related|background|literature|previous|prior|state of the art|review|histor",
+        r"method|approach|model|architecture|framework|algorithm|design|theor|prelimin",
+        r"data|setup|set-up|setting|implementation|material|baseline|training|software",
+        r"result|experiment|evaluat|ablation|analys|perform|compar",
+        r"discussion|limitation|future",
+        r"conclu|summary",
+        r"^$",
+    )
+]
+_KINDS = ("item", "caption", "footnote")
+_NEARBY = 10  # sentences on each side
+
+
+class Evidence(NamedTuple):
+    """A row for each sentence asked about."""
+
+    summaries: Floats
+    surroundings: Floats  # (sentence, feature): its section, position and neighbours' citations
+    neighbours: Floats  # what the head made of the other uncited sentences of its paragraph
+    terms: Floats  # whether its terms are new, or cited already
+    places: Floats  # (sentence, candidate, feature)
+    is_open_name: NDArray[np.bool_]  # (sentence, candidate): it follows a name that is cited nowhere
+    is_cited_earlier: NDArray[np.bool_]
+
+
+def paragraph_mates(sentences: Sequence[Sentence], wanted: Sequence[int]) -> list[int]:
+    """The sentences that must be read to judge those wanted: they, and the uncited ones in their paragraphs."""
+    chosen, paragraphs = set(wanted), {sentences[index].paragraph for index in wanted}
+    return [
+        index
+        for index, sentence in enumerate(sentences)
+        if index in chosen or (sentence.paragraph in paragraphs and not (sentence.skipped or sentence.wording.cited))
+    ]
+
+
+def gather(sentences: Sequence[Sentence], readings: Mapping[int, Reading], wanted: Sequence[int]) -> Evidence:
+    # An abstract is no first mention, and a switched-off part no context.
+    kept = [index for index, sentence in enumerate(sentences) if not sentence.skipped or index in readings]
+    checked = [sentences[index] for index in kept]
+    rows = np.searchsorted(kept, wanted)
+    summaries = np.zeros((len(kept), summary.WIDTH), np.float32)
+    packed = b"".join(reading.summary for reading in readings.values())
+    summaries[np.searchsorted(kept, list(readings))] = np.frombuffer(packed, np.float32).reshape(-1, summary.WIDTH)
+
+    cited = np.array([sentence.wording.cited for sentence in checked], np.float32)
+    paragraph = np.unique([sentence.paragraph for sentence in checked], return_inverse=True)[1]
+    chance = (1 - cited) / (1 + np.exp(-summaries[:, summary.LOGIT].clip(-20, 20)))
+    neighbours = [*_beside(chance, paragraph), _others(chance, paragraph) / (_others(1 - cited, paragraph) + 0.5)]
+    mentions = Mentions(checked)
+    places, is_open_name, is_cited_earlier = _places(checked, mentions, rows, summaries[rows])
+    return Evidence(
+        summaries[rows],
+        _surroundings(checked, cited, paragraph)[rows],
+        _table(neighbours)[rows],
+        _terms(mentions)[rows],
+        places,
+        is_open_name,
+        is_cited_earlier,
+    )
+
+
+def _surroundings(sentences: Sequence[Sentence], cited: Floats, paragraph: NDArray[np.intp]) -> Floats:
+    count, everyone = len(sentences), np.ones_like(cited)
+    position, running = np.arange(count), np.concatenate([[0], np.cumsum(cited)])
+    first, last = np.maximum(position - _NEARBY, 0), np.minimum(position + _NEARBY + 1, count)
+    mates = _others(everyone, paragraph)
+    columns = [
+        *_beside(everyone, paragraph),
+        *_beside(cited, paragraph),
+        *_beside(cited, paragraph, distance=2),
+        np.log1p(mates) / 2,
+        _others(cited, paragraph) / (mates + 0.5),
+        _others(cited, paragraph) > 0,
+        3 * (running[last] - running[first] - cited) / (last - first),
+        everyone * 5 * cited.mean(),
+        everyone * cited.any(),
+        # Capped, so that a thesis in one file looks like a long paper.
+        np.log1p(np.minimum(position, 200)) / 4,
+        everyone * np.log(min(count, 200)) / 4,
+    ]
+    settings = b"".join([_setting(sentence.section, sentence.chapter, sentence.wording.kind) for sentence in sentences])
+    return np.hstack([_table(columns), np.frombuffer(settings, np.uint8).reshape(count, -1)])
+
+
+@lru_cache(maxsize=4096)
+def _setting(section: str, chapter: str, kind: str) -> bytes:
+    headings = [bool(pattern.search(heading)) for heading in (section, chapter) for pattern in _SECTION_KINDS]
+    return bytes([*headings, *(kind == other for other in _KINDS)])
+
+
+def _terms(mentions: Mentions) -> Floats:
+    total, named, new = mentions.per_sentence, mentions.is_name, mentions.earlier == 0
+    terms, names = mentions.counts + 0.5, total(named) + 0.5
+    counts = [named, named & new, named & mentions.cited_earlier, named & ~mentions.cited_anywhere]
+    return _table(
+        [
+            *(np.log1p(total(which)) for which in counts),
+            total(named * np.log1p(mentions.earlier)) / names / 2,
+            total(named * np.log(mentions.total)) / names / 2,
+            total(new) / terms,
+            total(mentions.total == 1) / terms,
+            total(np.log1p(mentions.earlier)) / terms / 2,
+            total(mentions.near_citation_earlier) / terms,
+        ]
+    )
+
+
+def _places(
+    sentences: Sequence[Sentence], mentions: Mentions, rows: NDArray[np.intp], summaries: Floats
+) -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_]]:
+    words = summaries[:, summary.WORDS].astype(np.int64)
+    before = [mentions.terms[row].before for row in rows.tolist()]
+    term = np.array([[terms[word] for word in four] for terms, four in zip(before, words.tolist(), strict=True)])
+    mention = np.where(term < 0, -1, mentions.starts[rows, None] + term)
+
+    def of_term(values: NDArray[np.generic]) -> Floats:
+        return np.append(values.astype(np.float32), np.float32(0))[mention]
+
+    is_last = words == np.array([len(terms) - 1 for terms in before])[:, None]
+    closing = [
+        citation.word == len(terms.before) - 1
+        for sentence, terms in zip(sentences, mentions.terms, strict=True)
+        for citation in sentence.wording.citations
+        if not citation.grammatical
+    ]
+    habit_of_closing = 2 * (sum(closing) + 2) / (len(closing) + 4) - 1
+    is_name, earlier, anywhere = map(of_term, (mentions.is_name, mentions.cited_earlier, mentions.cited_anywhere))
+    columns = [
+        summaries[:, summary.BEST].clip(-8) / 3,
+        summaries[:, summary.EACH].clip(-8) / 3,
+        is_last,
+        habit_of_closing * (2 * is_last - 1),
+        term >= 0,
+        is_name,
+        earlier,
+        anywhere,
+        of_term(mentions.earlier == 0),
+        of_term(np.log1p(mentions.earlier)) / 2,
+        of_term(np.log(mentions.total)) / 2,
+        of_term(mentions.near_citation_earlier),
+        np.full(words.shape, np.log(min(len(sentences), 200)) / 4),
+    ]
+    return _table(columns), is_name > anywhere, is_name * earlier > 0
+
+
+def _beside(values: Floats, paragraph: NDArray[np.intp], distance: int = 1) -> tuple[Floats, Floats]:
+    """The value of the sentence before, and of the one after; zero where that is in another paragraph."""
+    before, after = np.zeros_like(values), np.zeros_like(values)
+    together = paragraph[distance:] == paragraph[:-distance]
+    before[distance:], after[:-distance] = values[:-distance] * together, values[distance:] * together
+    return before, after
+
+
+def _others(values: Floats, paragraph: NDArray[np.intp]) -> Floats:
+    """The sum over the other sentences of each one's paragraph."""
+    sums: Floats = np.bincount(paragraph, values).astype(np.float32)[paragraph]
+    return sums - values
+
+
+def _table(columns: Sequence[NDArray[np.generic]]) -> Floats:
+    return np.stack(columns, axis=-1, dtype=np.float32, casting="unsafe")

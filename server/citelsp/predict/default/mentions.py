@@ -1,0 +1,81 @@
+"""What a document has already said of each term: how often it was named, and whether it was cited."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citelsp.predict.need import PUNCTUATION, is_name
+from citelsp.prose.sentence import Sentence
+
+Integers = NDArray[np.int64]
+
+_SHORTEST_TERM = 5  # shorter words that are not names are mostly grammar
+_REACH = 2  # a citation belongs to a name this many words back, as in "the Adam optimiser"
+
+
+class Terms(NamedTuple):
+    """One sentence's distinct terms."""
+
+    codes: bytes  # an int64 for each: its hash, with the lowest bit set for a name
+    before: tuple[int, ...]  # for each word, the term that a citation after it would belong to, or -1
+
+
+@lru_cache(maxsize=32768)
+def terms_of(text: str) -> Terms:
+    numbers: dict[int, int] = {}
+    before, last_name, last_name_at = [], -1, -_REACH
+    for position, word in enumerate(text.split()):
+        core, named = word.strip(PUNCTUATION), is_name(word, opens_sentence=position == 0)
+        number = -1
+        if named or len(core) >= _SHORTEST_TERM:
+            number = numbers.setdefault(hash(core.lower().removesuffix("s")) & ~1 | named, len(numbers))
+        if named:
+            last_name, last_name_at = number, position
+        before.append(last_name if position - last_name_at < _REACH else number)
+    return Terms(np.array(list(numbers), np.int64).tobytes(), tuple(before))
+
+
+class Mentions:
+    """Every term of every sentence, end to end, with what the document says of it elsewhere."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.terms = [terms_of(sentence.wording.mapped.text) for sentence in sentences]
+        codes = np.frombuffer(b"".join(terms.codes for terms in self.terms), np.int64)
+        self.counts = np.array([len(terms.codes) // 8 for terms in self.terms])
+        self.starts = np.cumsum(self.counts) - self.counts
+        self.sentence = np.repeat(np.arange(len(sentences)), self.counts)
+        self.is_name = (codes & 1).astype(bool)
+
+        order = np.argsort(codes >> 1, kind="stable")
+        opens_group = np.diff(codes[order] >> 1, prepend=np.iinfo(np.int64).min // 2) != 0
+        self._term = np.empty_like(order)
+        self._term[order] = np.cumsum(opens_group) - 1
+        self.earlier = np.empty_like(order)
+        self.earlier[order] = np.arange(len(order)) - np.flatnonzero(opens_group)[self._term[order]]
+        self.total = np.bincount(self._term)[self._term]
+
+        cited = [(index, sentence) for index, sentence in enumerate(sentences) if sentence.wording.cited]
+        anchors = [
+            self.starts[index] + term
+            for index, sentence in cited
+            for citation in sentence.citations
+            if (before := self.terms[index].before) and (term := before[citation.word]) >= 0
+        ]
+        first_cited = self._first_sentence(np.array(anchors, np.int64))
+        self.cited_earlier = first_cited < self.sentence
+        self.cited_anywhere = first_cited < len(sentences)
+        is_cited = np.zeros(len(sentences), bool)
+        is_cited[[index for index, _ in cited]] = True
+        self.near_citation_earlier = self._first_sentence(np.flatnonzero(is_cited[self.sentence])) < self.sentence
+
+    def per_sentence(self, values: NDArray[np.generic]) -> NDArray[np.float64]:
+        return np.bincount(self.sentence, values.astype(np.float64), len(self.counts)).astype(np.float64)
+
+    def _first_sentence(self, mentions: Integers) -> Integers:
+        """For every mention, the first sentence in which its term is among `mentions`."""
+        first = np.full(len(self._term), len(self.counts))
+        np.minimum.at(first, self._term[mentions], self.sentence[mentions])
+        return first[self._term]

@@ -1,0 +1,63 @@
+"""The files that hold trained weights: safetensors, which cannot run code, with a JSON description in the header."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from citelsp.errors import CitelspError
+
+FORMAT_VERSION = 1
+_HEADER_KEY = "citelsp"
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    method: str  # "default", "gm-s2orc" or "ner-s2orc"
+    base_model: str  # its name on the hub
+    base_hash: str  # of the base layers and tokenizer that it was trained on
+    layers: int  # how many of the base model's layers run
+    thresholds: dict[str, float] = field(default_factory=dict)
+    recipe: dict[str, Any] = field(default_factory=dict)  # how it was made: data, seed, settings
+    format_version: int = FORMAT_VERSION
+
+
+def save_model(path: Path, info: ModelInfo, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """Replaces the file in one step, so that a running server never reads half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(".draft")
+    contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    draft.write_bytes(save(contiguous, metadata={_HEADER_KEY: json.dumps(asdict(info))}))
+    draft.replace(path)
+
+
+def load_model(path: Path, method: str | None = None, prefix: str = "") -> tuple[ModelInfo, Arrays]:
+    """The description, and the arrays whose names start with `prefix`, named without it."""
+    if not path.is_file():
+        raise CitelspError(f"there is no model file {path}")
+    try:
+        with safe_open(path, framework="numpy") as file:
+            info = _description(path, json.loads((file.metadata() or {})[_HEADER_KEY]))
+            names = [name for name in file.keys() if name.startswith(prefix)]  # noqa: SIM118 (not a dict)
+            arrays = {name.removeprefix(prefix): file.get_tensor(name) for name in names}
+    except OSError as error:
+        raise CitelspError(f"cannot read the model file {path}: {error}") from error
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise CitelspError(f"{path} is not a citelsp model file, or is damaged") from error
+    if method and info.method != method:
+        raise CitelspError(f"{path} was trained for the method {info.method}, not {method}; choose that method")
+    return info, arrays
+
+
+def _description(path: Path, header: dict[str, Any]) -> ModelInfo:
+    if header["format_version"] > FORMAT_VERSION:
+        raise CitelspError(f"{path} has format version {header['format_version']}; upgrade citelsp to use it")
+    return ModelInfo(**header)
