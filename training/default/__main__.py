@@ -1,0 +1,80 @@
+"""Train the default model: `python -m training.default dataset|tune|finish`. See docs/training.md."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from citelsp.errors import CitelspError
+from citelsp.predict.model_file import load_model
+from training.default.examples import build_dataset, read_examples
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m training.default", description=__doc__)
+    steps = parser.add_subparsers(required=True)
+
+    dataset = steps.add_parser("dataset", help="make balanced sentences of the papers")
+    dataset.add_argument("papers", type=Path)
+    dataset.add_argument("dataset", type=Path)
+    dataset.add_argument("--pairs", type=int, default=45_000, help="the most cited sentences from one field")
+    dataset.set_defaults(
+        step=lambda options: build_dataset(options.papers, options.dataset, options.pairs, options.seed)
+    )
+
+    tune = steps.add_parser("tune", help="train the head and the adapters, or go on from the run's checkpoint")
+    tune.add_argument("dataset", type=Path)
+    tune.add_argument("run", type=Path)
+    tune.add_argument("--start-from", type=Path, metavar="MODEL", help="go on from a model, at a low learning rate")
+    tune.add_argument("--layers", type=int)
+    tune.add_argument("--rank", type=int, help="of the adapters; 0 keeps the layers frozen")
+    tune.add_argument("--learning-rate", type=float)
+    tune.add_argument("--max-steps", type=int)
+    tune.add_argument("--bf16", action="store_true", help="twice as fast on a CPU that has bfloat16 instructions")
+    tune.set_defaults(step=_tune)
+
+    finish = steps.add_parser("finish", help="fit the context stage and the thresholds, and write the model file")
+    for name in ("papers", "dataset", "run", "model"):
+        finish.add_argument(name, type=Path)
+    finish.add_argument("--sentences", type=int, default=25_000, help="development sentences from each field")
+    finish.add_argument("--context-from", type=Path, metavar="MODEL", help="keep that model's instead of fitting them")
+    finish.set_defaults(step=_finish)
+
+    for step in (dataset, tune, finish):
+        step.add_argument("--seed", type=int, default=0)
+    return parser
+
+
+def _tune(options: argparse.Namespace) -> None:
+    from training.default.tuning import Recipe, tune
+
+    recipe = Recipe()
+    if options.start_from:
+        recipe = Recipe(**load_model(options.start_from, "default")[0].recipe["recipe"] | {"learning_rate": 2e-4})
+        if options.layers is not None or options.rank is not None:
+            raise CitelspError("--layers and --rank come from the model that --start-from names")
+    chosen = {name: getattr(options, name) for name in ("layers", "rank", "learning_rate", "seed")}
+    recipe = replace(recipe, **{name: value for name, value in chosen.items() if value is not None})
+    examples = read_examples(options.dataset / "train.txt")
+    tune(examples, recipe, options.run, start_from=options.start_from, max_steps=options.max_steps, bf16=options.bf16)
+
+
+def _finish(options: argparse.Namespace) -> None:
+    from training.default.finishing import finish, finish_with_context_of
+
+    if options.context_from:
+        finish_with_context_of(options.run, options.context_from, options.model)
+    else:
+        finish(options.run, options.papers, options.dataset, options.model, options.sentences, options.seed)
+
+
+def main() -> None:
+    options = _parser().parse_args()
+    try:
+        options.step(options)
+    except (CitelspError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()
