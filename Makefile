@@ -1,0 +1,42 @@
+# On Linux without a GPU, `make demo TORCH_INDEX=https://download.pytorch.org/whl/cpu` spares gigabytes of CUDA.
+PYTHON ?= python3
+TORCH_INDEX ?=
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint vsix
+
+demo: .venv/installed
+	@# Status 1 means that it found something, which the example is written to bring about.
+	$(BIN)/citelsp check examples/paper.tex || [ $$? -eq 1 ]
+
+test: lint .venv/spacy-model
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	scripts/install-editors.sh
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	PYTHONPATH=. $(BIN)/lint-imports
+	clients/lint.sh
+
+vsix: .venv/installed
+	npm --prefix clients/vscode ci
+	npm --prefix clients/vscode run package
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("citelsp needs Python 3.11 or newer: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	@echo "Installing citelsp and torch into .venv; the first time takes a few minutes."
+	$(if $(TORCH_INDEX),$(INSTALL) --index-url $(TORCH_INDEX) torch)
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) --editable '.[dev]'
+	@touch $@
+
+.venv/spacy-model: .venv/installed-dev
+	scripts/install-spacy-model.sh $(BIN)/python
+	@touch $@
