@@ -41,6 +41,7 @@ def isolated(tool):
             "XDG_CONFIG_HOME": str(home),
             "XDG_DATA_HOME": str(home),
             "EXTENSIONS_GALLERY": "{}",
+            "VSCODE_CLI": "1",  # or it takes PATH from a login shell
         }
 
     return environment

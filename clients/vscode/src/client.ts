@@ -37,6 +37,8 @@ export class Client extends lsp.LanguageClient {
         initializationFailedHandler: () => false,
         middleware: {
           workspace: {
+            // The library would send VS Code's defaults too, which would hide citelsp.toml. See sendSettings.
+            didChangeConfiguration: async () => {},
             configuration: ({ items }) => items.map(({ section }) => (section === "citelsp" ? serverSettings() : null)),
           },
         },

@@ -79,6 +79,7 @@ function scenarios.whole_project()
     "$",
     "@book{berg2003, author = {Berg, Eva}, title = {Snow Depth Estimated with the Degree-Day Model}, year = 2003}"
   )
+  vim.wait(500) -- Neovim holds a change back for 150 ms
   vim.cmd.hide()
   editor.act_on_line(2, "Cite Berg 2003")
   editor.sees({})

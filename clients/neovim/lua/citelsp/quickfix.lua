@@ -3,19 +3,20 @@ local M = {}
 
 local running ---@type {client: vim.lsp.Client, request: integer}?
 
+--- File by file, to keep the server's order, which is the order of reading.
 local function items_of(files, encoding)
   local items = {}
   for _, file in ipairs(files) do
-    for _, diagnostic in ipairs(file.diagnostics) do
-      items[#items + 1] = { uri = file.uri, range = diagnostic.range, message = diagnostic.message }
+    local findings = vim.tbl_map(function(diagnostic)
+      return { uri = file.uri, range = diagnostic.range, message = diagnostic.message }
+    end, file.diagnostics)
+    -- This reads each line, from its buffer or the disk, to turn the protocol's columns into bytes.
+    for _, item in ipairs(vim.lsp.util.locations_to_items(findings, encoding)) do
+      -- A note, so that a whole thesis is not a list of errors.
+      items[#items + 1] = vim.tbl_extend("force", item, { text = item.user_data.message, type = "N" })
     end
   end
-  -- This reads each line, from its buffer or the disk, to turn the protocol's columns into bytes.
-  return vim.tbl_map(function(item)
-    local finding = item.user_data
-    -- A note, so that a whole thesis is not a list of errors.
-    return vim.tbl_extend("force", item, { text = finding.message, type = "N" })
-  end, vim.lsp.util.locations_to_items(items, encoding))
+  return items
 end
 
 function M.cancel()
