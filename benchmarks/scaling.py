@@ -76,7 +76,8 @@ def main() -> None:
             size, count, seconds, memory = fresh.submit(read_copies, options.manuscripts / "hott-book", times).result()
         mb = size / 1e6
         print(
-            f"| {times} | {mb:.1f} | {count:,} | {seconds:.1f} | {seconds / mb:.2f} | {memory:.0f} | {memory / mb:.0f} |"
+            f"| {times} | {mb:.1f} | {count:,} | {seconds:.1f} | {seconds / mb:.2f} "
+            f"| {memory:.0f} | {memory / mb:.0f} |"
         )
 
     latex = _of_size(

@@ -15,14 +15,18 @@ COMMON = ["Rivers carry silt", " and it settles", ". ", ".", " ", "\n", "\n\n", 
 COMMON += ["$", "$$", "\\", "\t", "\r\n", "\x0c", "\u2028", "\0", "(", ")", "~", "`", "%", "#", "x", "1", "\ue000", "|"]
 LATEX = r"""\cite \cite{a} \citep[x][y]{a,b} \parencites(a)[b]{c}{d} \citet{ \emph{ \textbf{ \footnote{ \caption{ \item
     \item[ \section{ \section[ \begin{ \begin{equation} \end{equation} \begin{figure} \end{figure} \begin{verbatim}
-    \end{verbatim} \begin{tabular} \end{tabular} \begin{proof} \end{proof} \begin{document} \end{document} \iffalse
-    \iftrue \else \fi \ifx \ifnum1<2 \newif\ifa \ifa \atrue \verb \verb| \url{ \href{a}{ \[ \] \( \) \\ \" \c \m \n \m{
+    \end{verbatim} \begin{tabular} \end{tabular} \begin{proof} \end{proof}
+    \begin{document} \end{document} \iffalse
+    \iftrue \else \fi \ifx \ifnum1<2 \newif\ifa \ifa \atrue \verb \verb| \url{ \href{a}{ \[ \] \( \) \\
+    \" \c \m \n \m{
     \newcommand{\m}[1]{a.#1b} \newcommand{\n}{\m\n} \def\n{\cite} \let\m\n \newcommand{\m}[2][z]{\footnote{#2}#1#2}
     \newcommand{ \def \newenvironment{q}{\[}{\]} \begin{q} \end{q} \input \input{a} \endinput \bibitem{k} \SI{1}{
-    \gls{a} \texttt{ \enquote{ \textcquote{a}{ \citetext{ \ifthenelse{a}{ \abstract{ \ea \z \ref{ \unknown{ $^{\cite{a}}$
+    \gls{a} \texttt{ \enquote{ \textcquote{a}{ \citetext{ \ifthenelse{a}{ \abstract{ \ea \z
+    \ref{ \unknown{ $^{\cite{a}}$
     \begin{thebibliography} \end{thebibliography} \begin{theorem}[\cite{a}] \def\m{\begin{equation}} \subfloat[
     \newacronym{a}{\gls{a}}{b} %citelsp:off %citelsp:ignore-next"""
-MARKDOWN = r"""[@a] [@ @b @{ [-@a;@b] @fig-a [@] ``` ```{r} ```{note} ```{figure} ```{math} ::: :::{note} ::::{.a} ~~~ <!--
+MARKDOWN = r"""[@a] [@ @b @{ [-@a;@b] @fig-a [@] ``` ```{r} ```{note} ```{figure} ```{math}
+    ::: :::{note} ::::{.a} ~~~ <!--
     --> * ** _ ^[ [^1] [^1]: ![ ](u) ]{.a} ][r] {#a} {{<include_a>}} {{ }} {% %} {## ##} <div> </div> <table> </table>
     <b> <http://a> http://a.b/c {cite}`a` {cite:p}` {ref}`a` --- +++ +--+ -_ >_ 1._ a._ :_ Table:_ #_ ____ |a|b| |-|-|
     &amp; &#0; \begin{align} \end{align} \cite{a} \footnote{ \( \) \[ \] (a)= (@a)_ a:_b :name:_a ^1^ ~~ [@tag:a]:_b
@@ -32,9 +36,11 @@ PIECES = {
     "markdown": COMMON * 2 + ["\n"] * 20 + ["_"] + [piece.replace("_", " ") for piece in MARKDOWN.split()],
 }
 WELL_FORMED = {
-    "latex": r"""silt|clay|the delta|\emph{very fine sand}|\textbf{mud}|$x_1$|\ours{}|\ours|\rev{wet and heavy soil}|na\"ive
+    "latex": r"""silt|clay|the delta|\emph{very fine sand}|\textbf{mud}|$x_1$
+        |\ours{}|\ours|\rev{wet and heavy soil}|na\"ive
         |\href{a%b}{a gauge}|\url{a%b}|\verb+a_b+|(mostly loam)|``quoted words''|Figure~\ref{a}|{\em slow water}|\see{a}
-        |bank\footnote{It floods each spring.}|\SI{3}{\metre}|rock\index{rock}|\gls{a}|\unknown{deep pools}|\(y\)|caf\'e
+        |bank\footnote{It floods each spring.}|\SI{3}{\metre}|rock\index{rock}
+        |\gls{a}|\unknown{deep pools}|\(y\)|caf\'e
         |\[ a = b \]|\textcolor{red}{a red bed}|\texttt{numpy}|\enquote{a weir}|\twice{salt marsh}|\LaTeX|10\%|\AA""",
     "markdown": r"""silt|clay|the delta|*very fine sand*|**mud**|$x_1$|`a_b`|[a gauge](http://a.b)|<http://a.b>|naïve
         |(mostly loam)|"quoted words"|@fig-a|[slow water]{.smallcaps}|bank^[It floods each spring.]|&amp;|<b>rock</b>

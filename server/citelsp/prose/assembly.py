@@ -36,7 +36,7 @@ def assemble_outline(blocks: Blocks, front_matter: Mapping[str, object]) -> Outl
     for base, events in blocks:
         for event in events:
             if type(event) is Edge:
-                has_document |= event.opens and event.names == DOCUMENT
+                has_document |= event.opens and event.names[:1] == DOCUMENT
             elif type(event) is Defined:
                 if event.name.startswith(ALIAS):
                     aliases[event.name.removeprefix(ALIAS)] = event.macro.body
@@ -155,7 +155,7 @@ class Assembly:
 
     def _edge(self, edge: Edge) -> None:
         """A region is marked once it closes, so that one left open while typing does not silence the rest."""
-        if edge.names == DOCUMENT:
+        if edge.names[:1] == DOCUMENT:
             if edge.opens and not self._began:
                 self._drop_preamble()
         elif edge.opens:

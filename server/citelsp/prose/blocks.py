@@ -14,7 +14,6 @@ from citelsp.prose.events import Event, Stop
 
 BLANK_LINE = re.compile(r"\n[ \t]*\n")
 
-_LEAST_CAPACITY = 600_000  # characters of source in each of the cache's two generations
 _OVERHEAD = 100  # what a block weighs besides its text
 _LONGEST_LOOK_AHEAD = 50_000
 _VARIANTS = 3  # blocks kept that start with the same paragraph
@@ -57,7 +56,8 @@ def paragraph_end(source: str, start: int) -> int:
 class BlockCache:
     """Bounded: when the young generation is full it replaces the old, and what was not used meanwhile is dropped."""
 
-    def __init__(self) -> None:
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity  # characters of source in each generation, unless one file needs more
         self._young: dict[str, tuple[_Entry, ...]] = {}
         self._old: dict[str, tuple[_Entry, ...]] = {}
         self._weight = 0
@@ -71,9 +71,11 @@ class BlockCache:
         self, source: str, start: int, definitions: Definitions, read: Callable[[int], Block]
     ) -> Iterator[tuple[int, tuple[Event, ...]]]:
         """Each block's offset and events. `read` is called with the offsets of those that are new."""
-        capacity = max(_LEAST_CAPACITY, 2 * len(source))
-        while start < len(source):
-            first = source[start : paragraph_end(source, start)]
+        capacity = max(self._capacity, 2 * len(source))
+        search, length = BLANK_LINE.search, len(source)
+        while start < length:
+            blank = search(source, start)
+            first = source[start : blank.end() if blank else length]
             for entry in self._young.get(first, ()):
                 if entry.fits(source, start, definitions):
                     break

@@ -22,8 +22,11 @@ __all__ = ["DEFAULT_SKIP_SECTIONS", "citation_at", "latex_to_text", "outline", "
 
 _TOP_LEVEL = Context()
 _READERS = {"latex": commands.read_block, "markdown": reader.read_block}
-_CACHES = {(language, prose): BlockCache() for language in _READERS for prose in (False, True)}
+# Sentences weigh some fifteen times their source and outlines next to nothing, so a whole book's are kept.
+_CAPACITIES = {True: 600_000, False: 3_000_000}
+_CACHES = {(language, prose): BlockCache(size) for language in _READERS for prose, size in _CAPACITIES.items()}
 _MARKUP = re.compile(r"[\\$~`]|--|''")
+_MATHS = re.compile(r"(?<!\\)\$([^$]*)\$")
 _BARE_SPECIAL = re.compile(r"(\\.)|([%&])")
 
 
@@ -58,9 +61,10 @@ def citation_at(source: str, offset: int, language: Language, definitions: Defin
 
 
 def latex_to_text(fragment: str) -> str:
-    """A bibliography field as plain text. Its % and & are ordinary characters, since it was never typeset."""
+    """A bibliography field as plain text. Its maths is spelled out, and its % and & are ordinary characters."""
     if _MARKUP.search(fragment):
-        escaped = _BARE_SPECIAL.sub(lambda match: match[1] or f"\\{match[2]}", fragment)
+        spelled_out = _MATHS.sub(lambda match: re.sub(r"(?<!\\)[_^]", "", match[1]), fragment)
+        escaped = _BARE_SPECIAL.sub(lambda match: match[1] or f"\\{match[2]}", spelled_out)
         try:
             return commands.plain_text_of(escaped, NO_DEFINITIONS)
         except UnreadableError:

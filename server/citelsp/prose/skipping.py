@@ -28,6 +28,7 @@ _KINDS = {
     "data availability": rf"(?:(?:data|code|software|materials?)(?:,? and |, | )){{1,3}}availability{_STATEMENT}"
     r"|availability of (?:data|code).*",
     "declarations": r"declarations?|declaration of (?:authorship|originality)|ethics (?:approval|declarations?).*",
+    "title page": r"title ?page",
     "dedication": r"dedication|epigraph",
     "biography": r"(?:ieee|author )?biograph(?:y|ies)(?:nophoto)?|about the authors?|(?:curriculum )?vitae?",
     "checklist": r"(?:\w+ )?(?:paper|reproducibility) checklist|checklist",

@@ -67,6 +67,10 @@ class Writer:
         return not self._draft.size and self._captured is None
 
     @property
+    def wants_text(self) -> bool:
+        return self._prose or self._captured is not None
+
+    @property
     def in_mid_sentence(self) -> bool:
         return self._captured is None and bool(self._draft.last) and self._draft.last.rstrip()[-1] not in ".!?”"
 

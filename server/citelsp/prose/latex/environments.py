@@ -21,8 +21,7 @@ _KINDS = {
         nicetabular nicetabularx deluxetable splitdeluxetable planotable ruledtabular tabbing tikzpicture pgfpicture
         picture pspicture overpic circuitikz axis forest dependency quantikz fmffile feynman mplibcode tikzonimage
         algorithm algorithm2e algorithmic algo pseudocode procedure function struktogramm bytefield ganttchart
-        exe xlist tableau avm thebibliography mcitethebibliography biblist references acronym theindex nomenclature
-        titlepage""",
+        exe xlist tableau avm thebibliography mcitethebibliography biblist references acronym theindex nomenclature""",
     "float": """figure table sidewaysfigure sidewaystable wrapfigure wraptable scfigure sctable marginfigure margintable
         teaserfigure listing scheme floatingfigure""",
     "transparent": """small footnotesize scriptsize tiny large em bf it sloppypar subequations linenomath otherlanguage
@@ -139,7 +138,8 @@ def _begin(reader: Reader, cursor: Cursor) -> None:
         reader.out.end_paragraph()
     reader.inline_lists += kind == "inline list"
     offset = cursor.span[0]
-    reader.out.events.append(Edge(offset, (name,), True))
+    macro = reader.out.lookup(f"begin:{name}")
+    reader.out.events.append(Edge(offset, (name, *(unbalanced_environments(macro.body)[0] if macro else ())), True))
     _skip_arguments(reader, cursor, name)
     if kind == "float" and (content := _content(reader, cursor, name, kind)):
         with reader.out.aside("caption", doubtful=True):

@@ -15,6 +15,8 @@ from citelsp.prose.writer import DEEPEST_NESTING, UnreadableError, Writer, plain
 Handler = Callable[["Reader", Cursor], None]
 
 _SPECIAL = re.compile(r"\\(?:[a-zA-Z@]+|.|\Z)|\{|\}|\$|%|~|&|\||\n[ \t]*\n|---?|``?|''", re.DOTALL)
+# An outline passes over text and inline maths in one step.
+_DECLARES_NOTHING = re.compile(r"(?:[^\\$%|\n]++|\n(?![ \t]*\n)|\$(?:[^$%\\\n]++|\\.)++\$)*+")
 _LIGATURES = {"~": NO_BREAK, "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
 _COMMENT = re.compile(r"[^\n]*")
 _INDENT = re.compile(r"\n[ \t]*")
@@ -29,7 +31,8 @@ _NEW_SENTENCE = re.compile(
 )
 # All that matters in text that is not prose.
 _WORTH_SEEING = re.compile(
-    r"%[^\n]*|\\(?P<name>[a-zA-Z]*[cC]ite[a-zA-Z]*|caption(?:of)?|input|subfile|footnote(?:text)?|verb|url|iffalse)"
+    r"%[^\n]*|\\(?P<name>[a-zA-Z]*[cC]ite[a-zA-Z]*|caption(?:of)?|input|subfile|footnote(?:text)?|verb|url|iffalse"
+    r"|acro|bibitem)"
     r"(?![a-zA-Z])|\\."
 )
 
@@ -109,7 +112,10 @@ class Reader:
     def _read(self, cursor: Cursor) -> None:
         source, text, out = cursor.source, cursor.source.text, self.out
         groups: list[tuple[int, bool]] = []
-        while match := _SPECIAL.search(text, cursor.position, cursor.end):
+        wants_text = out.wants_text
+        while wants_text or cursor.take(_DECLARES_NOTHING):
+            if not (match := _SPECIAL.search(text, cursor.position, cursor.end)):
+                break
             start, token = match.start(), match[0]
             if start > cursor.position:
                 self._write(source, cursor.position, start)

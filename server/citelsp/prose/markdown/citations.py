@@ -97,7 +97,7 @@ def _insert(
     scan: Masking, span: tuple[int, int], keys: list[str], command: str, written: tuple[int, int], narrative: bool
 ) -> int:
     keys_span = Span(written[0] - scan.start, written[1] - scan.start)
-    named = tuple(key for key in keys if key)
+    named = tuple(keys) if any(keys) else ()
     return scan.insert(
         *span, lambda start, end: scan.out.citation(Citation(start, end, named, command, keys_span, narrative))
     )

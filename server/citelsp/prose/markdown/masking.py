@@ -47,6 +47,10 @@ class Masking:
     def word(self, start: int, end: int, text: str) -> int:
         return self.insert(start, end, lambda first, last: self.out.symbol(text, first, last))
 
+    def supports(self, start: int, end: int) -> int:
+        """A citation that has no key: the sentence counts as cited."""
+        return self.insert(start, end, lambda first, last: self.out.footnote(first, last, cited=True))
+
     def blank(self, start: int, end: int) -> int:
         """Whole lines that are not prose."""
         return self.overwrite(start, " " * (end - start))
