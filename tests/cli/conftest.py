@@ -84,7 +84,7 @@ class KeywordModel:
         return list(texts)
 
     def read(self, texts):
-        pass
+        return [self._prediction(text.split()) for text in texts]
 
     def predict(self, sentences, wanted):
         return [self._prediction(sentences[index].text.split()) for index in wanted]
@@ -118,7 +118,7 @@ def fitting_references(monkeypatch):
         entries = enumerate(reversed(references(draft.manuscript)))
         return [Suggestion(entry, 0.5 / (1 + rank), rank == 0, "", False) for rank, entry in entries]
 
-    monkeypatch.setattr("citelsp.cli.commands.check.suggest", suggest)
+    monkeypatch.setattr("citelsp.cli.checking.suggest", suggest)
 
 
 @pytest.fixture(scope="session")

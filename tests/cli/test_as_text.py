@@ -80,7 +80,7 @@ def test_progress_shows_in_a_terminal_alone(paper, citelsp, monkeypatch):
     monkeypatch.setattr("citelsp.cli.progress._DELAY_SECONDS", 0)
     assert citelsp("check").err == ""
     monkeypatch.setattr(sys, "stderr", Terminal())
-    assert "Reading" not in citelsp("check").out
+    assert "Reading" not in citelsp("check", "--no-cache").out
     assert "Reading 3 sentences" in sys.stderr.getvalue()
 
 

@@ -11,7 +11,7 @@ def test_it_shows_the_installation_and_what_is_found_for_a_file(citelsp, paper):
     shown = rows(outcome)
     assert (outcome.status, outcome.err) == (0, "")
     assert (shown["citelsp"], shown["torch"]) == (version("citelsp"), version("torch"))
-    assert (shown["root"], shown["style"]) == ("main.tex (2 files in all)", "~\\citep{}")
+    assert (shown["root"], shown["style"]) == ("main.tex (2 files in all)", "'~\\citep{}'")
     assert shown["bibliography"] == "refs.bib (2 references)"
     assert shown["device"].startswith("cpu") and "default.safetensors" in shown["model"] and "trial" in shown
 

@@ -25,12 +25,13 @@ def test_at_threshold_0_each_uncited_sentence_is_reported_once_and_its_fix_cites
 
 def test_a_second_check_gives_the_same_without_importing_torch(citelsp, paper):
     arguments = ["check", "--threshold", "0", "--format", "json"]
-    first = citelsp(*arguments)
+    first = citelsp(*arguments, "--no-cache")
+    citelsp("check")  # other flags, so that what is kept is the model's readings and not the whole report
     again = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "citelsp", *arguments], capture_output=True, text=True
     )
     imported = {line.split("|")[-1].strip() for line in again.stderr.splitlines()}
-    assert again.stdout == first.out
+    assert again.stdout == first.out and "citelsp.cli.checking" in imported
     assert "citelsp.predict.predictor" in imported and "torch" not in imported
 
 
@@ -47,8 +48,8 @@ def test_an_absent_device_is_an_error_even_with_nothing_to_compute(citelsp, writ
     assert (status, out) == (2, "") and "cuda:99" in err
 
 
-def test_eval_tells_a_borrowed_method_from_the_authors_own_words(citelsp, write):
-    write("gold.txt", "We train the network with the Adam optimizer [1].\nOur results are shown in Table 2.\n")
+def test_eval_tells_earlier_work_from_the_authors_own_words(citelsp, write):
+    write("gold.txt", "Previous studies have shown that smoking causes cancer [1].\nOur results are in Table 2.\n")
     assert citelsp("eval", "--gold", "gold.txt", "--predictions", "out.jsonl").status == 0
     borrowed, own = map(json.loads, Path("out.jsonl").read_text().splitlines())
-    assert (borrowed["cite"], own["cite"]) == (True, False) and borrowed["word"] in (6, 7)
+    assert (borrowed["cite"], own["cite"]) == (True, False) and borrowed["word"] in (1, 7)

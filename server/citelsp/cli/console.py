@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, TextIO
 
@@ -18,6 +19,7 @@ _LEADING_RUNNER_COMMAND = re.compile(r"^\s*:(?=:)")
 
 Style = Literal["bold", "dim", "red", "yellow", "cyan"]
 _STYLE_CODES: dict[Style, str] = {"bold": "1", "dim": "2", "red": "1;31", "yellow": "1;33", "cyan": "1;36"}
+_listeners: list[list[str]] = []
 
 
 def prepare_streams() -> None:
@@ -80,11 +82,23 @@ def styled(text: str, style: Style, stream: TextIO) -> str:
     return f"\x1b[{_STYLE_CODES[style]}m{text}\x1b[0m" if capable and wanted and stream.isatty() else text
 
 
+@contextlib.contextmanager
+def noting_warnings() -> Iterator[list[str]]:
+    """They are shown at once all the same."""
+    _listeners.append([])
+    try:
+        yield _listeners[-1]
+    finally:
+        _listeners.pop()
+
+
 def error(message: str) -> None:
     _tell("error", "red", message)
 
 
 def warning(message: str) -> None:
+    for heard in _listeners:
+        heard.append(message)
     _tell("warning", "yellow", message)
 
 

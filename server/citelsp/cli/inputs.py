@@ -10,6 +10,8 @@ from citelsp.cli.flags import overrides
 from citelsp.cli.positions import Lines
 from citelsp.errors import CitelspError
 from citelsp.project.bibliography.reading import bibliography, libraries
+from citelsp.project.disk import Disk
+from citelsp.project.files import Files, Store
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.selection import select
 from citelsp.project.workspace import Workspace
@@ -25,13 +27,13 @@ class Inputs(NamedTuple):
         return list({draft.manuscript.root: draft.manuscript for draft in self.drafts}.values())
 
 
-def open_workspace(arguments: Namespace) -> Workspace:
-    return Workspace(folders=(Path.cwd(),), overrides=overrides(arguments))
+def open_workspace(arguments: Namespace, store: Store | None = None) -> Workspace:
+    return Workspace(Files(store or Disk()), folders=(Path.cwd(),), overrides=overrides(arguments))
 
 
-def read_inputs(arguments: Namespace, paths: Sequence[str]) -> Inputs:
+def read_inputs(arguments: Namespace, paths: Sequence[str], store: Store | None = None) -> Inputs:
     """A file that cannot be read is reported and left out. Wrong settings stop the command."""
-    selections = select(open_workspace(arguments), paths)
+    selections = select(open_workspace(arguments, store), paths)
     files = [(selection.workspace, path) for selection in selections for path in selection.paths]
     if problems := dict.fromkeys(problem for workspace, path in files for problem in workspace.project(path).problems):
         raise CitelspError("; ".join(problems))

@@ -90,7 +90,7 @@ def _manuscript(workspace: Workspace, path: Path) -> Rows:
     ignored = "; editors pass it over, as it matches ignoreFiles" * manuscript.project.ignores(path)
     yield "file", f"{shown_path(path)} ({draft.language}, {counts}{ignored})"
     yield "root", f"{shown_path(manuscript.root)} ({counted(len(manuscript.paths), 'file')} in all)"
-    yield "style", str(draft.style).strip()
+    yield "style", f"'{draft.style}'"  # as in citelsp.toml, where a leading space counts
     own = references(manuscript)
     if not own and not manuscript.bibliography_paths:
         yield "bibliography", "none found, so no reference is suggested"

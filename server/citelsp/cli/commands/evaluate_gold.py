@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from citelsp.cache_folder import cache_folder
 from citelsp.cli import console
@@ -13,6 +14,7 @@ from citelsp.cli.output_file import output_path
 from citelsp.cli.progress import ProgressLine
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
+from citelsp.predict.predictor import Predictor
 from citelsp.project.settings import Settings
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.review.judging import model_choice
@@ -21,6 +23,14 @@ from citelsp.scoring.gold import GoldSentence, read_gold
 from citelsp.scoring.metrics import Estimate, Scores, score, trivial_answers
 
 _BASELINE = "every sentence's end"
+
+
+class _Prediction(NamedTuple):
+    """Its fields are those of --predictions."""
+
+    cite: bool
+    word: int
+    confidence: float
 
 
 def evaluate_gold(arguments: Namespace) -> int:
@@ -33,34 +43,23 @@ def evaluate_gold(arguments: Namespace) -> int:
 
     with ProgressLine() as progress:
         predictor = open_predictor(model_choice(settings), progress, cache=not arguments.no_cache)
-        read_ahead(predictor, (sentence.text for sentence in gold), progress)
-        predictions = []
-        for number, sentence in enumerate(gold):
-            progress("Judging", number / len(gold))
-            predictions += predictor.predict([lone_sentence(sentence.text)], [0])
-    as_in_check = arguments.threshold is not None or arguments.sensitivity is not None
-    cites = [
-        predictor.flags(prediction, settings.threshold, settings.sensitivity) if as_in_check else prediction.cite
-        for prediction in predictions
-    ]
+        predictions = _predictions(predictor, [sentence.text for sentence in gold], arguments, progress)
     if predictor.notice:
         console.warning(predictor.notice)
     if output:
-        rows = (
-            {"cite": cite, "word": prediction.word, "confidence": prediction.confidence}
-            for cite, prediction in zip(cites, predictions, strict=True)
-        )
-        output.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8", newline="\n")
+        lines = "".join(f"{json.dumps(prediction._asdict())}\n" for prediction in predictions)
+        output.write_text(lines, encoding="utf-8", newline="\n")
 
-    answers = [prediction.word if cite else None for cite, prediction in zip(cites, predictions, strict=True)]
+    answers = [prediction.word if prediction.cite else None for prediction in predictions]
+    flagged = sum(prediction.cite for prediction in predictions)
     scores, baseline = (score(gold, given, seed=arguments.seed) for given in (answers, trivial_answers(gold)))
     method = settings.method + "-h" * (settings.heuristics and not settings.method.endswith("-h"))
     if arguments.format == "json":
-        counts = {"sentences": len(gold), "marked": _marked(gold), "flagged": sum(cites)}
+        counts = {"sentences": len(gold), "marked": _marked(gold), "flagged": flagged}
         figures = {"scores": _fields(scores), "baseline": _fields(baseline)}
         print(console.json_text({"method": method, **counts, **figures, "notice": predictor.notice}))
     else:
-        print(f"{console.counted(len(gold), 'sentence')}: {_marked(gold):,} marked, {sum(cites):,} flagged.")
+        print(f"{console.counted(len(gold), 'sentence')}: {_marked(gold):,} marked, {flagged:,} flagged.")
         if _marked(gold):
             _print_table({method: scores, _BASELINE: baseline})
         else:
@@ -68,6 +67,18 @@ def evaluate_gold(arguments: Namespace) -> int:
         if predictor.notice:
             print(console.printable(predictor.notice))
     return Status.DONE
+
+
+def _predictions(
+    predictor: Predictor, texts: list[str], arguments: Namespace, progress: ProgressLine
+) -> list[_Prediction]:
+    """Calibrated for balanced sentences, as the paper's are; or as in `check`, where a flag asks for that."""
+    read_ahead(predictor, texts, progress)
+    if arguments.threshold is None and not arguments.sensitivity:
+        return [_Prediction(reading.cite, reading.word, reading.confidence) for reading in predictor.read(texts)]
+    judged = (predictor.predict([lone_sentence(text)], [0])[0] for text in texts)
+    strictness = arguments.threshold, arguments.sensitivity or Settings().sensitivity
+    return [_Prediction(predictor.flags(one, *strictness), one.word, one.confidence) for one in judged]
 
 
 def _marked(gold: Sequence[GoldSentence]) -> int:
