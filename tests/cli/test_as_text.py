@@ -47,6 +47,13 @@ def test_the_place_the_sentence_a_caret_and_the_counts(citelsp, paper, fitting_r
     ]
 
 
+def test_many_clean_files_share_a_line(citelsp, write):
+    write("a.md", "The wall is covered with moss.")
+    for number in range(11):
+        write(f"{number}.md", "We then wrote down what we saw.")
+    assert citelsp("check").out.splitlines()[-5:-2] == ["", "a.md            1 finding", "11 other files  no findings"]
+
+
 def test_carets_allow_for_wide_and_combining_characters(citelsp, write):
     write("a.md", "The word 苔 or cafe\u0301 means that the moss and the lichen are there.\n")
     assert [text.split()[-1] for text in before_carets(citelsp("check").out)] == ["moss", "lichen"]

@@ -10,19 +10,28 @@ from citelsp.cli.console import display_width, printable, styled
 from citelsp.cli.reports.report import NEEDED, Entry, Report, index_in_text, tally
 
 _NARROWEST = 40
+_MOST_CLEAN_FILES = 10
 
 
 def write(report: Report, stream: TextIO) -> None:
     for entry in report.listed:
         print(*_entry_lines(entry, stream), "", sep="\n", file=stream)
     if len(report.files) > 1:
-        paths = [_shown(file.path, stream) for file in report.files]
-        width = max(map(display_width, paths))
-        for path, file in zip(paths, report.files, strict=True):
-            line = f"{path}{' ' * (width - display_width(path))}  {tally(file.entries)}"
-            print(line if file.entries else styled(line, "dim", stream), file=stream)
-        print(file=stream)
+        print(*_count_lines(report, stream), "", sep="\n", file=stream)
     print(styled(report.summary, "bold", stream), file=stream)
+
+
+def _count_lines(report: Report, stream: TextIO) -> Iterator[str]:
+    """A thesis's many clean files share a line, or they would push the findings off the screen."""
+    rows = [(_shown(file.path, stream), file.entries) for file in report.files]
+    clean = sum(not entries for _, entries in rows)
+    if clean > _MOST_CLEAN_FILES:
+        rows = [row for row in rows if row[1]]
+        rows.append((f"{clean:,} other files" if rows else f"{clean:,} files", []))
+    width = max(display_width(name) for name, _ in rows)
+    for name, entries in rows:
+        line = f"{name}{' ' * (width - display_width(name))}  {tally(entries)}"
+        yield line if entries else styled(line, "dim", stream)
 
 
 def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
