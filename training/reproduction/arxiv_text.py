@@ -52,7 +52,7 @@ def _with_citations(sentence: Sentence, printed: dict[str, str]) -> str:
 
 
 def plain_text(sentences: Sequence[Sentence], style: str, generator: random.Random) -> str:
-    """A paragraph a line. Sentences whose citations are typed, or part of the grammar, fit no style and are left out."""
+    """A paragraph a line. Sentences whose citations are typed or grammatical fit no style, and are left out."""
     kept = [
         sentence
         for sentence in sentences

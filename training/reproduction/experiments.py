@@ -31,6 +31,10 @@ class Run(NamedTuple):
     answers: list[Answer]
     remark: str = ""  # what must be said beside its figures
 
+    @property
+    def is_stand_in(self) -> bool:
+        return "stand-in" in self.remark
+
 
 @dataclass(frozen=True)
 class Results:

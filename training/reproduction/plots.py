@@ -12,7 +12,7 @@ from training.reproduction.tables import GRAINS, Row
 
 
 def _label(row: Row) -> str:
-    return f"{row.name} (ours: stand-in)" if row.ours and "stand-in" in row.ours.remark else row.name
+    return f"{row.name} (ours: stand-in)" if row.ours and row.ours.is_stand_in else row.name
 
 
 def plot(title: str, rows: Sequence[Row], gold: Sequence[GoldSentence], path: Path) -> None:

@@ -53,7 +53,8 @@ def size_rows(results: Results) -> list[Row]:
 
 def comparison(title: str, rows: Sequence[Row], gold: Sequence[GoldSentence], grain: str) -> str:
     def cells(row: Row) -> list[str]:
-        ours = map(_interval, getattr(score(gold, row.ours.answers), grain)) if row.ours else ("not run", "", "")
+        absent = ("" if row.name.startswith("Scientist") else "not run", "", "")
+        ours = map(_interval, getattr(score(gold, row.ours.answers), grain)) if row.ours else absent
         paper = " / ".join(f"{value:.1f}" for value in getattr(row.paper, grain)) if row.paper else ""
         return [_named(row.name, row.ours), *ours, paper]
 
@@ -106,7 +107,8 @@ def consistency(results: Results) -> str:
         rows.append([_named(name, run), _p(cochran_q([run.answers, gold])), fine, paper])
     three = [results.methods[name].answers for name in published.CONSISTENCY]
     together = cochran_q([*three, gold]), chi_square([(answers, gold) for answers in three])
-    rows.append(["the paper's three together", *map(_p, together), ""])
+    mark = " (one is a **stand-in**)" * results.methods["gm-arxiv-h"].is_stand_in
+    rows.append([f"the paper's three together{mark}", *map(_p, together), ""])
     header = ["method", "Q: cites as often as the gold standard", f"χ²: agrees with it on the place as {_MAIN} does"]
     return _markdown([*header, "paper, with its annotators: Q / χ²"], rows)
 
