@@ -37,7 +37,8 @@ def test_a_second_check_gives_the_same_without_importing_torch(citelsp, paper):
 
 def test_no_cache_keeps_no_result(citelsp, paper):
     assert citelsp("check", "--no-cache").status == 1
-    assert [path for path in Path(os.environ["CITELSP_CACHE_DIR"]).rglob("*") if path.is_file()] == []
+    # "checked" only marks that the base model's hash has been verified.
+    assert {path.name for path in Path(os.environ["CITELSP_CACHE_DIR"]).iterdir()} <= {"checked"}
 
 
 @pytest.mark.parametrize("text", ["The wall is covered with moss.", ""])
