@@ -21,6 +21,8 @@ from benchmarks.editor import CITELSP, Buffer, Editor, Json
 THRESHOLD = 0.2
 ROUNDING = 0.01
 _CANCELLED = -32800
+# What follows an edit, in a hundred. "wait" is for its diagnostics; without that, the next edit overtakes the work.
+_EVENTS = {"nothing": 64, "wait": 18, "request": 15, "close": 1, "settings": 0.5, "disk": 1, "project": 0.5}
 _SUBJECTS = (
     "Sea ice",
     "The BRCA2 gene",
@@ -94,31 +96,32 @@ class Soak:
         return number
 
     def disturb(self, path: Path) -> None:
-        editor, buffer, luck = self.editor, self.buffers[path], self.random.random()
+        editor, buffer, heads = self.editor, self.buffers[path], self.random.random() < 0.5
+        (event,) = self.random.choices(list(_EVENTS), list(_EVENTS.values()))
         offset = self.random.randint(0, len(buffer.text))
-        if luck < 0.25:
+        if event == "wait":
             editor.diagnostics(buffer)
-        elif luck < 0.4:
+        elif event == "request":
             method = self.random.choice(("codeAction", "completion", "hover", "inlayHint", "diagnostic"))
             where = {"position": buffer.position(offset), "range": buffer.range(offset, len(buffer.text))}
             number = self.ask(f"textDocument/{method}", buffer.identifier | where | {"context": _context(method)})
-            if self.random.random() < 0.5:
+            if heads:
                 editor.notify("$/cancelRequest", {"id": number})
-        elif luck < 0.41:
+        elif event == "close":
             editor.close(buffer)
             self.buffers[path] = editor.open(path, buffer.text, version=buffer.version + 1)
-        elif luck < 0.415:
+        elif event == "settings":
             thresholds, debounces = (0, 0.5, None), (0, 0, 5)
             chosen = {"threshold": self.random.choice(thresholds), "debounceMs": self.random.choice(debounces)}
-            editor.configure(chosen | {"inlayHints": luck < 0.4125, "checkCited": self.random.random() < 0.3})
-        elif luck < 0.425:
+            editor.configure(chosen | {"inlayHints": heads, "checkCited": self.random.random() < 0.3})
+        elif event == "disk":
             self.change_disk()
-            if luck < 0.42:
+            if heads:
                 editor.notify("workspace/didChangeWatchedFiles", {"changes": []})
-        elif luck < 0.43:
+        elif event == "project":
             call = {"command": "citelsp.checkProject", "arguments": [{"uri": buffer.uri}]}
             number = self.ask("workspace/executeCommand", call)
-            if luck < 0.428:
+            if heads:
                 editor.notify("$/cancelRequest", {"id": number})
 
     def change_disk(self) -> None:

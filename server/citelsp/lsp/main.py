@@ -7,18 +7,27 @@ from typing import NoReturn
 
 from citelsp.lsp.stdio import take_standard_streams
 
+_MOST_THREADS = 4
+
 
 def serve() -> NoReturn:
     """Speak LSP on standard input and output, and end the process when the editor is done."""
     incoming, outgoing = take_standard_streams()
-    gc.disable()  # importing lsprotocol is most of the wait for `initialize`, and makes no garbage
+    _leave_a_core_free()
+    # Importing lsprotocol and torch is most of the start, and at the usual 700 much of that goes on seeking garbage.
+    gc.set_threshold(100_000)
     from citelsp.lsp.lifecycle import run
 
-    gc.freeze()
-    gc.enable()
     # torch gives up the interpreter at each operation, and would wait 5 ms for it whenever another thread is busy.
     sys.setswitchinterval(0.0005)
     status = run(incoming, outgoing)
     sys.stderr.flush()
     # Threads cannot be stopped, and one may be in the middle of a download. Whatever we save, we save atomically.
     os._exit(status)
+
+
+def _leave_a_core_free() -> None:
+    """For the editor. torch, numpy and the tokenizer read these when they are imported; the user's own values win."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    os.environ.setdefault("OMP_NUM_THREADS", str(min(max(cores - 1, 1), _MOST_THREADS)))
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")

@@ -73,7 +73,10 @@ class Text:
         return {"line": line, "character": len(before.encode(codec)) // width}
 
     def range(self, start: int, end: int) -> Range:
-        return {"start": self.position(start), "end": self.position(end)}
+        first, covered = self.position(start), self.source[start:end]
+        if covered.isascii() and covered.isprintable():  # as nearly every word is
+            return {"start": first, "end": {"line": first["line"], "character": first["character"] + end - start}}
+        return {"start": first, "end": self.position(end)}
 
     def replaced(self, start: int, end: int, new: str) -> "Text":
         source = "".join((self.source[:start], new, self.source[end:]))
