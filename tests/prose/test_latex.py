@@ -17,7 +17,7 @@ def read(source):
     r"""\cite{a,b}; \citep*[see][p.~3]{a, b}; \Citep{a,b}; \citealp{a,b}; \autocite[{[3]}]{a,b}; \cite {a,b}
     ; \cite [p] {a,b}; \parencites(see)(too)[1]{a}[cf.][2]{b}; \footcites{a}{b}; \Smartcite{a,b}; \supercite{a,b}
     ; \cite<see>[too]{a,b}; \shortcite{a,b}; \citeNP{a,b}; \pvolcite[see]{2}[3]{a,b}; \cite{a,*b}; \cite{a,b}*{Thm 2}
-    ; \citeaffixed{a,b}{see}; \citeappendix{a,b}; \citetext{see \citealp{a}, \citealp{b}}; \cite{[See ][]a,b}
+    ; \citeaffixed{a,b}{see}; \parencitetv{a,b}; \citetext{see \citealp{a}, \citealp{b}}; \cite{[See ][]a,b}
     ; $^{\cite{a,b}}$; \textsuperscript{\cite{a,b}}; \mbox{\cite{a,b}}; \protect\cite{a,b,}""".split(";"),  # noqa: SIM905
 )
 def test_citation_commands(citation):
@@ -66,7 +66,7 @@ def test_macros_that_wrap_a_citation(definition, use):
         (r"\DeclareAcronym{m}{short=ML, long={machine learning}}\acf{m}", "machine learning (ML)"),
         (r"\newcommand{\ours}{\textsc{Reef}\xspace}\ours{} and \ours too", "Reef and Reef too"),
         (r"\odd[x=1]{very slow} \tint{red}{deep water}\mark{sec:a}", "very slow deep water"),
-        (r"mud\index{mud!wet}\label{a}\todo[inline]{Check this.}\nocite{z}\vspace{1em}", "mud"),
+        (r"mud\index{mud!wet}\label{a}\todo[inline]{Check this.}\nocite{z}\citestyle{z}\vspace{1em}", "mud"),
         (r"\newcommand{\gone}[1]{}mud\gone{Old words.}", "mud"),
         (r"\newcommand{\ann}[1]{{\color{red}[Ann: #1]}}mud\ann{Is that so?}", "mud"),
         (r"\newcommand{\new}[1]{\ifmarked\emph{#1}\else#1\fi}\new{wet mud}", "wet mud"),

@@ -49,6 +49,7 @@ NOT_CITATIONS = {
     "DeclareMultiCiteCommand": "momm",
     "DeclareAutoCiteCommand": "momm",
 }
+_ONLY_NAMED_SO = re.compile("(?:ex|no)cite|^citetext$|style|color|font|format|index|setup|authoryear|count")
 _KEYS = re.compile(r"[^\s,]*+(?:\s*+,\s*+[^\s,]*+)*+")
 _NEXT_IN_LIST = re.compile(r"(?:%[^\n]*\n[ \t]*)?[\[{]|[ \t]*\n?[ \t]*(?=\[[^\]\n]*\][\[{]|\{[^\s{}\\]+\})")
 _UNCLOSED = re.compile(r"\{[^\s{}]*(?:, ?[^\s{}]*)*|\[[^\]\n]*\]?")
@@ -61,10 +62,7 @@ def is_citation(command: str) -> bool:
     name = command.lower()
     if name in _QUOTATIONS or name in _NARRATIVE or name in _ASIDES:
         return True
-    named_like_one = name.startswith("cite") or name.endswith(("cite", "cites", "citep", "citet"))
-    return (
-        named_like_one and command not in NOT_CITATIONS and name not in ("citetext", "excite") and "nocite" not in name
-    )
+    return "cite" in name and command not in NOT_CITATIONS and not _ONLY_NAMED_SO.search(name)
 
 
 def takes_key_lists(command: str) -> bool:
