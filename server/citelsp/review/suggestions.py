@@ -5,16 +5,12 @@ Nothing here runs on the way to a diagnostic. numpy is imported, and the index b
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from citelsp.errors import CitelspError
 from citelsp.project.bibliography.reading import libraries, references
-from citelsp.project.files import BIBLIOGRAPHY_LIMIT
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.parsing import latex_to_text
 from citelsp.prose.sentence import Sentence
@@ -68,21 +64,20 @@ class _Recent(Generic[Value]):
         self._lock = Lock()
 
     def get(self, inputs: object, compute: Callable[[], Value]) -> Value:
-        if (known := self.find(inputs)) is not None:
+        if (known := self._find(inputs)) is not None:
             return known
         with self._lock:
-            if (value := self.find(inputs)) is None:
+            if (value := self._find(inputs)) is None:
                 value = compute()
                 self._known = ((inputs, value), *self._known[: self._size - 1])
             return value
 
-    def find(self, inputs: object) -> Value | None:
+    def _find(self, inputs: object) -> Value | None:
         return next((value for known, value in self._known if known == inputs), None)
 
 
 _INDEXES: "_Recent[Entries]" = _Recent(3)
 _USAGES: "_Recent[Usage]" = _Recent(3)
-_WARM: dict[Path, list[int]] = {}
 
 
 def suggest(draft: Draft, offset: int, limit: int | None = 5) -> list[Suggestion]:
@@ -118,12 +113,6 @@ def quick_fixes(ranked: Iterable[Suggestion]) -> list[Suggestion]:
 def warm_up(draft: Draft) -> None:
     """Do the slow work ahead of the first question."""
     suggest(draft, 0, limit=1)
-    _WARM[draft.manuscript.root] = _source_files(draft)
-
-
-def is_warm(draft: Draft) -> bool:
-    """Whether `warm_up` has run since the bibliography files last changed. This reads no entries itself."""
-    return _WARM.get(draft.manuscript.root) == _source_files(draft)
 
 
 def index_of(own: tuple[Reference, ...], outside: tuple[Reference, ...] = ()) -> "Entries":
@@ -137,14 +126,6 @@ def index_of(own: tuple[Reference, ...], outside: tuple[Reference, ...] = ()) ->
         return Entries((*own, *new), load_weights().rarity)
 
     return _INDEXES.get((own, outside), build)
-
-
-def _source_files(draft: Draft) -> list[int]:
-    manuscript, hashes = draft.manuscript, []
-    for path in (*manuscript.bibliography_paths, *manuscript.library_paths):
-        with suppress(CitelspError):
-            hashes.append(hash(manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)))
-    return hashes
 
 
 def _usage(draft: Draft, entries: "Entries") -> tuple["Usage", int]:

@@ -13,23 +13,12 @@ from citelsp.suggest.usage import Question, Usage, closeness
 # By kind, in the order in which `gather` gives them. Zero always means that there is no such evidence.
 KINDS = {
     "title": (
-        "last words",
-        "near words",
-        "sentence",
-        "new words",
-        "rare words",
-        "best word",
-        "best near word",
-        "pairs",
-        "near pairs",
-        "last letters",
-        "near letters",
-        "letters",
+        *("last words", "near words", "sentence", "new words", "rare words", "best word", "best near word"),
+        *("pairs", "near pairs", "last letters", "near letters", "letters", "near description", "description"),
     ),
     "key": ("last letters", "letters", "last word", "word"),
     "names": ("last name", "name", "last acronym", "acronym"),
     "authors": ("near", "named", "year"),
-    "description": ("near words", "sentence"),
     "surroundings": ("sentence before", "sentence after", "paragraph", "heading", "manuscript"),
     "citing sentences": ("near words", "sentence", "letters", "last words", "paragraph", "all"),
     "nearness": ("same sentence", "before", "after", "around", "paragraph", "section"),
@@ -39,11 +28,7 @@ KINDS = {
 }
 FEATURES = [(kind, name) for kind, features in KINDS.items() for name in features]
 # These come a second time, as a share of the best entry's.
-COMPARED = [
-    row
-    for row, (kind, _) in enumerate(FEATURES)
-    if kind in ("title", "description", "surroundings", "citing sentences")
-]
+COMPARED = [row for row, (kind, _) in enumerate(FEATURES) if kind in ("title", "surroundings", "citing sentences")]
 _SITUATION = ("entries", "uncited", "share uncited", "mentions", "beside", "words")
 COLUMNS = [
     *FEATURES,
@@ -59,7 +44,7 @@ _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 def gather(usage: Usage, question: Question) -> Floats:
     """A row for each of COLUMNS, and a column for each entry."""
     place = _Place(usage, question)
-    parts = [place.title(), place.key_and_names(), place.authors(), place.description(), place.surroundings()]
+    parts = [place.title(), place.key_and_names(), place.authors(), place.surroundings()]
     parts += [place.citing_sentences(), place.nearness(), place.cited_together(), place.use(), place.file_order()]
     evidence = np.empty((len(COLUMNS), len(usage.entries)), np.float32)
     for row, values in zip(range(len(FEATURES)), chain.from_iterable(parts), strict=True):
@@ -119,6 +104,8 @@ class _Place:
         ids, views = self._seen(terms.pairs(self.text))
         yield from self.entries.title_pairs.cosines(ids, views[[2, 0]])
         yield from self.entries.title_grams.cosines(*self._seen(self.grams))
+        ids, views = self._seen(self.stems)
+        yield from self.entries.descriptions.cosines(ids, views[1:])
 
     def key_and_names(self) -> Iterator[Floats]:
         ids, views = self._seen(self.grams)
@@ -136,10 +123,6 @@ class _Place:
         ids, views = self._seen(self._named(names.capitalised_in))
         yield from self.entries.authors.strongest(ids, views[1:])
         yield np.isin(self.entries.years, [int(year) for year in _YEAR.findall(self.text)])
-
-    def description(self) -> Iterator[Floats]:
-        ids, views = self._seen(self.stems)
-        yield from self.entries.descriptions.cosines(ids, views[1:])
 
     def surroundings(self) -> Iterator[Floats]:
         ids, steps = self.paragraph

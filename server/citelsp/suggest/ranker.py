@@ -12,9 +12,9 @@ from citelsp.suggest.usage import Question, Usage
 from citelsp.suggest.weights import Weights
 
 # The least chances at which the best entry, and then those after it, are worth a quick fix.
-# `python -m training.ranking.train` prints what each choice of the first costs on the development split.
-BEST_FITS = 0.2
-NEXT_FITS = 0.08
+# On the development split, 0.3 is where the author's entry is among the first three more often than not.
+BEST_FITS = 0.3
+NEXT_FITS = 0.1
 _EXPLAINED = 10
 _MOST_REASONS = 3
 

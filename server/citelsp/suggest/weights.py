@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from citelsp.errors import CitelspError
 from citelsp.suggest.evidence import COLUMNS
@@ -47,7 +47,7 @@ class Weights:
     def save(self, path: Path) -> None:
         tensors = {name: np.ascontiguousarray(getattr(self, name), np.float32) for name in _LAYERS}
         tensors |= {"terms": self.rarity.ids.astype(np.uint32), "rarity": self.rarity.values.astype(np.float16)}
-        save_file(tensors, path, {"format": json.dumps(_FORMAT)})
+        path.write_bytes(save(tensors, {"format": json.dumps(_FORMAT)}))
 
 
 @cache

@@ -16,6 +16,12 @@ def test_files_and_bibitems_are_merged(tmp_path):
     assert [(reference.key, reference.title) for reference in found] == [("a", "On rain"), ("b", "On fog")]
 
 
+def test_a_bibliography_written_inside_the_manuscript(tmp_path):
+    embedded = "\\begin{filecontents}{r.bib}\n@misc{a, title={On rain}}\n\\end{filecontents}\n"
+    found = references(manuscript(tmp_path, {"main.tex": embedded + PAPER % "\\bibliography{r}"}))
+    assert [reference.title for reference in found] == ["On rain"]
+
+
 def test_front_matter_items_and_manubot_aliases(tmp_path):
     text = "---\nreferences:\n- id: doi:10.5555/FOG\n  title: On fog\n---\n\n"
     text += "Fog [@tag:fog].\n\n[@tag:fog]: doi:10.5555/fog\n"

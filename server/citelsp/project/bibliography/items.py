@@ -26,6 +26,8 @@ def from_item(key: str, text: str, path: Path | None = None) -> Reference:
         title, venue = rest[: end.start()], rest[end.start() :]
     else:
         title, venue = rest, ""
+    if not names and " " not in title:  # the names were not told apart, and this is one of their initials
+        title, venue = text, ""
     years = _YEAR.findall(names) or _YEAR.findall(text)[-1:]
     return Reference(
         key=key,

@@ -26,7 +26,7 @@ def references(manuscript: Manuscript) -> tuple[Reference, ...]:
 
 def bibliography(manuscript: Manuscript) -> Bibliography:
     r"""The manuscript's own entries: from its files, its \bibitem commands and its front matter."""
-    from_files = _read_files(manuscript, manuscript.bibliography_paths)
+    from_files = _read_files(manuscript, manuscript.bibliography_paths, manuscript.embedded_bibliographies)
     items = [(item.key, item.text, path) for path, item in manuscript.bibitems]
     aliases = [alias for path in manuscript.paths for alias in manuscript.outline(path).aliases.items()]
 
@@ -45,14 +45,16 @@ def libraries(manuscript: Manuscript) -> Bibliography:
     return _read_files(manuscript, manuscript.library_paths)
 
 
-def _read_files(manuscript: Manuscript, paths: Iterable[Path]) -> Bibliography:
+def _read_files(
+    manuscript: Manuscript, paths: Iterable[Path], embedded: tuple[tuple[Path, str], ...] = ()
+) -> Bibliography:
     files, problems = [], []
     for path in paths:
         try:
             files.append((path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)))
         except CitelspError as error:
             problems.append(Problem(path, 1, str(error).removeprefix(f"{path}: ")))
-    found = read_bibliography(tuple(files))
+    found = read_bibliography((*files, *embedded))
     return Bibliography(found.references, (*problems, *found.problems)) if problems else found
 
 

@@ -1,0 +1,1 @@
+"""Learning how much each kind of evidence counts when references are ranked."""
