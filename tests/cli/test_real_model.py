@@ -37,8 +37,7 @@ def test_a_second_check_gives_the_same_without_importing_torch(citelsp, paper):
 
 def test_no_cache_keeps_no_result(citelsp, paper):
     assert citelsp("check", "--no-cache").status == 1
-    # "checked" only marks that the base model's hash has been verified.
-    assert {path.name for path in Path(os.environ["CITELSP_CACHE_DIR"]).iterdir()} <= {"checked"}
+    assert list(Path(os.environ["CITELSP_CACHE_DIR"]).iterdir()) == []
 
 
 @pytest.mark.parametrize("text", ["The wall is covered with moss.", ""])

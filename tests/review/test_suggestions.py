@@ -80,6 +80,12 @@ def test_nothing_is_offered_where_nothing_fits(tmp_path, bib):
     assert not quick_fixes(found)
 
 
+def test_one_everyday_word_in_common_is_not_enough(tmp_path):
+    bib = "@misc{only, title={A method for dating moraines}}"
+    assert not quick_fixes(ranked(tmp_path, "The method is easy to teach|.", bib=bib))
+    assert quick_fixes(ranked(tmp_path, "The moraines are easy to date|.", bib=bib))
+
+
 def test_no_bibliography_gives_no_suggestions(tmp_path):
     assert ranked(tmp_path, "Braided rivers move sediment|.", bib="") == []
 

@@ -55,7 +55,7 @@ def outcomes(drafts: Iterable[LiftedText], predict: Predict) -> Outcomes:
             further = len(prediction.also), len(places.intersection(prediction.also))
             weight = 1 / draft.share if places else 1.0
             rows.append((prediction.confidence, bool(places), prediction.word in places, weight, *further))
-    return Outcomes(*map(np.array, zip(*rows, strict=True)))  # type: ignore[arg-type]
+    return Outcomes(*map(np.array, zip(*rows, strict=True)))
 
 
 def balanced_f1(gold: Sequence[GoldSentence], readings: Sequence[Reading], threshold: float) -> tuple[float, float]:

@@ -74,7 +74,7 @@ class Task(nn.Module):
         whether = functional.binary_cross_entropy_with_logits(logits.cited, is_cited, reduction="none")
         best = -(logits.best.log_softmax(1) * places).sum(1) / counts.clamp(min=1)
         each = functional.binary_cross_entropy_with_logits(logits.each, places, reduction="none").sum(1) * is_cited
-        return (whether + 0.5 * best + 0.15 * each).mean()
+        return torch.mean(whether + 0.5 * best + 0.15 * each)
 
     def tuned(self) -> dict[str, Tensor]:
         everything = self.state_dict(keep_vars=True)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from safetensors import SafetensorError, safe_open
 
-from citelsp.cache_folder import cache_folder
 from citelsp.errors import CitelspError
 from citelsp.predict.model_file import ModelInfo
 from citelsp.predict.reading import Progress
@@ -42,9 +41,11 @@ def fetch_base_model(name: str, progress: Progress | None = None) -> BaseFiles:
 
 def base_for(info: ModelInfo, progress: Progress | None = None) -> BaseFiles:
     """The base model of a trained file, checked on first use to be the very one that it was trained on."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
     files = fetch_base_model(info.base_model, progress)
     stamps = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    checked = cache_folder() / "checked" / hashlib.sha256(repr((info.base_hash, stamps)).encode()).hexdigest()
+    checked = Path(HF_ASSETS_CACHE, "citelsp", hashlib.sha256(repr((info.base_hash, stamps)).encode()).hexdigest())
     with contextlib.suppress(OSError):
         if checked.exists():
             return files
@@ -57,7 +58,7 @@ def base_for(info: ModelInfo, progress: Progress | None = None) -> BaseFiles:
             f"the copy of {info.base_model} on this machine is damaged, or is not the one that the model was trained "
             f"on; delete {files.weights.parents[2]} and try again"
         )
-    with contextlib.suppress(OSError):  # without a cache folder, the check is merely made again next time
+    with contextlib.suppress(OSError):  # where the hub's cache is read-only, the check is merely made again next time
         checked.parent.mkdir(parents=True, exist_ok=True)
         checked.touch()
     return files
@@ -80,8 +81,7 @@ def base_hash(files: BaseFiles, layers: int) -> str:
 
 
 def _download(name: str, file_name: str, progress: Progress | None) -> Path:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, logging
     from tqdm import tqdm
 
     class Relay(tqdm):  # type: ignore[type-arg]
@@ -95,12 +95,17 @@ def _download(name: str, file_name: str, progress: Progress | None) -> Path:
                 progress(f"Downloading {name} ({self.total / 1e6:.0f} MB, once)", min(1.0, self.n / self.total))
 
     remedy = "Connect to the internet and try again; after that one download citelsp works offline."
+    failure = f"the model {name} is not on this machine, and there is no network connection to huggingface.co. {remedy}"
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity(logging.ERROR)
     try:
+        # The download itself would retry for half a minute before it admitted that there is no network.
+        get_hf_file_metadata(hf_hub_url(name, file_name), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        failure = f"the download of the model {name} did not finish: the connection broke or the disk is full. {remedy}"
         return Path(str(hf_hub_download(name, file_name, tqdm_class=Relay)))
-    except LocalEntryNotFoundError as error:
-        reason = f"the model {name} is not on this machine, and there is no network connection to huggingface.co"
-        raise CitelspError(f"{reason}. {remedy}") from error
-    except HfHubHTTPError as error:
-        raise CitelspError(f"huggingface.co refused the model {name} (HTTP {error.response.status_code})") from error
-    except Exception as error:  # a dropped connection or a full disk, in whichever HTTP client the hub uses
-        raise CitelspError(f"the download of the model {name} did not finish ({error}). {remedy}") from error
+    except Exception as error:  # from whichever HTTP client the hub uses
+        if (response := getattr(error, "response", None)) is not None:
+            failure = f"the model {name} is not on this machine, and the hub refused it (HTTP {response.status_code})"
+        raise CitelspError(failure) from error
+    finally:
+        logging.set_verbosity(verbosity)

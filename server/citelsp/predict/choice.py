@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citelsp.errors import CitelspError
+from citelsp.methods import METHODS
 
 WEIGHTS = Path(__file__).with_name("weights")
-METHODS = ("default", "gm-s2orc", "gm-s2orc-h", "gm-arxiv", "gm-arxiv-h", "ner-s2orc", "ner-s2orc-h")
 
 
 @dataclass(frozen=True)

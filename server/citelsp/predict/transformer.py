@@ -17,11 +17,19 @@ from citelsp.predict.projection import Projection, projection
 _HEAD_WIDTH = 64  # the same in every size of GPT-2
 
 
-def load_weights(path: Path, layers: int) -> dict[str, Tensor]:
-    """The embeddings and first layers, memory-mapped. Replace a tensor rather than changing it in place."""
+def load_weights(path: Path, layers: int, *, half_embeddings: bool = False) -> dict[str, Tensor]:
+    """The embeddings and first layers, memory-mapped. Replace a tensor rather than changing it in place.
+
+    Mapped pages count as memory in use until every tensor of the mapping is gone. With `half_embeddings`, a
+    `Transformer` in a smaller format than float32 keeps none of them.
+    """
     with safe_open(path, framework="pt") as file:
-        names = [name for name in file.keys() if is_kept(name, layers)]  # noqa: SIM118 (not a dict)
-        return {name.removeprefix("transformer."): file.get_tensor(name) for name in names}
+        names = {name.removeprefix("transformer."): name for name in file.keys() if is_kept(name, layers)}  # noqa: SIM118
+        weights = {short: file.get_tensor(name) for short, name in names.items()}
+    if half_embeddings:
+        with safe_open(path, framework="pt") as file:  # a mapping of its own, which is let go at once
+            weights["wte.weight"] = file.get_tensor(names["wte.weight"]).half()
+    return weights
 
 
 class _Layer(NamedTuple):
@@ -38,14 +46,14 @@ class Transformer:
 
     def __init__(self, weights: Mapping[str, Tensor], device: torch.device, precision: Precision) -> None:
         def norm(name: str) -> tuple[Tensor, Tensor]:
-            return weights[f"{name}.weight"].to(device), weights[f"{name}.bias"].to(device)
+            return weights[f"{name}.weight"].to(device, copy=True), weights[f"{name}.bias"].to(device, copy=True)
 
         def linear(name: str) -> Projection:
             return projection(weights[f"{name}.weight"], weights[f"{name}.bias"], device, precision)
 
         self.device = device
         self.token_embeddings = weights["wte.weight"].to(device)
-        self._position_embeddings = weights["wpe.weight"].to(device)
+        self._position_embeddings = weights["wpe.weight"].to(device, copy=True)
         self.window, self.width = self._position_embeddings.shape
         self._final_norm = norm("ln_f")
         self._layers = [
@@ -88,7 +96,8 @@ class Transformer:
             if past is not None:
                 keys_values = torch.cat([past[None, :, index], keys_values], dim=1)
             heads = (
-                part.unflatten(2, (-1, _HEAD_WIDTH)).transpose(1, 2) for part in (queries, *keys_values.chunk(2, 2))
+                torch.unflatten(part, 2, (-1, _HEAD_WIDTH)).transpose(1, 2)
+                for part in (queries, *keys_values.chunk(2, 2))
             )
             attended = functional.scaled_dot_product_attention(next(heads), next(heads), next(heads), visible)
             states += layer.attention_out(attended.transpose(1, 2).reshape(-1, self.width).index_select(0, to_packed))

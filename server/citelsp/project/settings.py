@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from citelsp.methods import METHODS
 from citelsp.project.files import users_path
 from citelsp.project.style import read_style
 
 SETTINGS_FILE = "citelsp.toml"
 FORMAT_VERSION = 1
-METHODS = ("default", "gm-s2orc", "gm-s2orc-h", "gm-arxiv", "gm-arxiv-h", "ner-s2orc", "ner-s2orc-h")
 # Case counts, so that a chapter called history.md or security.md is checked.
 NOT_MANUSCRIPTS = (
     *("README*", "[Rr]ead[Mm]e*", "CHANGELOG*", "[Cc]hange[Ll]og*", "CONTRIBUTING*", "[Cc]ontributing.md"),

@@ -1,6 +1,7 @@
 """Where in the source a citation goes when it should follow a given word."""
 
 from bisect import bisect_left
+from itertools import chain
 from typing import NamedTuple
 
 from citelsp.prose.sentence import Sentence, Span, Wording
@@ -48,7 +49,7 @@ def _word_spans(text: str) -> list[Span]:
 def _nearest_in_running_text(wording: Wording, words: list[Span], word: int) -> int:
     """A citation cannot follow displayed maths or a lone dash, so it goes to the word before."""
     displays = {group.start for group in wording.groups if group.kind == "display"}
-    for index in [*range(word, -1, -1), *range(word + 1, len(words))]:
+    for index in chain(range(word, -1, -1), range(word + 1, len(words))):
         start, end = words[index]
         is_display = not displays.isdisjoint(wording.mapped.starts[start:end])
         if not is_display and wording.mapped.text[start:end].strip(_PUNCTUATION + _OPENING + "-"):

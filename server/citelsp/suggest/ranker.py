@@ -35,8 +35,8 @@ def rank(weights: Weights, usage: Usage, question: Question) -> Iterator[Candida
     for place, (row, chance) in enumerate(zip(order.tolist(), chances[order].tolist(), strict=True)):
         fits, reason = False, ""
         if place < _EXPLAINED:
-            reasons = textual_reasons(usage, question, row, evidence[:, row])
-            # However few the alternatives, an entry that has nothing to do with the sentence is not offered.
-            fits = bool(reasons) and chance >= NEXT_FITS and float(chances[order[0]]) >= BEST_FITS
+            reasons, telling = textual_reasons(usage, question, row, evidence[:, row])
+            # However few the alternatives, an entry that has little to do with the sentence is not offered.
+            fits = telling and chance >= NEXT_FITS and float(chances[order[0]]) >= BEST_FITS
             reason = "; ".join([*reasons, *circumstances(usage, row, evidence[:, row])][:_MOST_REASONS])
         yield Candidate(row, usage.entries.references[row], chance, fits, reason)

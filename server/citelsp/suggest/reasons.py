@@ -12,15 +12,18 @@ from citelsp.suggest.usage import Question, Usage
 _MOST_WORDS = 3
 _ALIKE = 0.2  # the cosine from which two sentences are plainly on the same subject
 _COMMON = 0.3  # the rarity of words such as "results", which say nothing
+_TELLING = 0.45  # the rarity that the shared words must add up to: more than that of "method" or "learning" alone
 
 
-def textual_reasons(usage: Usage, question: Question, row: int, evidence: Floats) -> list[str]:
-    """What ties the entry to this very sentence. `evidence` is the entry's column."""
+def textual_reasons(usage: Usage, question: Question, row: int, evidence: Floats) -> tuple[list[str], bool]:
+    """What ties the entry to this very sentence, and whether that is telling. `evidence` is the entry's column."""
     reference = usage.entries.references[row]
     words = list(dict.fromkeys(WORD.findall(question.sentence.text)))
     ids = [terms.stem_ids(word) or (0,) for word in words]
     rarities = usage.entries.rarity.of(np.array([first for first, *_ in ids], np.int64))
-    unexplained = [words[at] for at in np.argsort(-rarities, kind="stable") if rarities[at] > _COMMON]
+    rarest_first = np.argsort(-rarities, kind="stable")
+    rarity_of = {words[at]: float(rarities[at]) for at in rarest_first if rarities[at] > _COMMON and ids[at] != (0,)}
+    unexplained = list(rarity_of)
     reasons = []
 
     def explain(phrase: str, matching: Iterable[str]) -> None:
@@ -40,9 +43,10 @@ def textual_reasons(usage: Usage, question: Question, row: int, evidence: Floats
     explain("key has", shared_with(" ".join(names.key_words(reference))))
     explain("keywords have", shared_with(reference.keywords))
     explain("abstract has", shared_with(reference.abstract))
+    telling = sum(rarity for word, rarity in rarity_of.items() if word not in unexplained) >= _TELLING
     if max(evidence[COLUMNS.index(("citing sentences", name))] for name in ("near words", "last words")) > _ALIKE:
-        reasons.append("cited for a similar sentence")
-    return reasons
+        return [*reasons, "cited for a similar sentence"], True
+    return reasons, telling
 
 
 def circumstances(usage: Usage, row: int, evidence: Floats) -> list[str]:

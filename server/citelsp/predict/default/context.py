@@ -28,7 +28,7 @@ class Verdicts(NamedTuple):
 def sentence_inputs(evidence: Evidence) -> Floats:
     summaries = evidence.summaries
     expected_place = (evidence.places * np.exp(summaries[:, summary.BEST, None])).sum(1)
-    own = [summaries[:, [summary.LOGIT]] / 3, summaries[:, summary.GIST]]
+    own: list[Floats] = [summaries[:, [summary.LOGIT]] / 3, summaries[:, summary.GIST]]
     return np.hstack([*own, evidence.surroundings, evidence.neighbours, evidence.terms, expected_place])
 
 

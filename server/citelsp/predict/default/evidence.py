@@ -88,7 +88,7 @@ def _surroundings(sentences: Sequence[Sentence], cited: Floats, paragraph: NDArr
     position, running = np.arange(count), np.concatenate([[0], np.cumsum(cited)])
     first, last = np.maximum(position - _NEARBY, 0), np.minimum(position + _NEARBY + 1, count)
     mates = _others(everyone, paragraph)
-    columns = [
+    columns: list[NDArray[np.generic]] = [
         *_beside(everyone, paragraph),
         *_beside(cited, paragraph),
         *_beside(cited, paragraph, distance=2),
@@ -103,7 +103,7 @@ def _surroundings(sentences: Sequence[Sentence], cited: Floats, paragraph: NDArr
         everyone * np.log(min(count, 200)) / 4,
     ]
     settings = b"".join([_setting(sentence.section, sentence.chapter, sentence.wording.kind) for sentence in sentences])
-    return np.hstack([_table(columns), np.frombuffer(settings, np.uint8).reshape(count, -1)])
+    return np.hstack([_table(columns), np.frombuffer(settings, np.uint8).reshape(count, -1).astype(np.float32)])
 
 
 @lru_cache(maxsize=4096)

@@ -26,7 +26,7 @@ class DefaultReader:
     notice = None
 
     def __init__(self, engine: Engine, encoder: Encoder, head: Head, threshold: float) -> None:
-        self.engine, self._encoder, self._head, self._threshold = engine, encoder, head, threshold
+        self.engine, self._encoder, self._head, self.threshold = engine, encoder, head, threshold
 
     @classmethod
     def load(
@@ -37,7 +37,7 @@ class DefaultReader:
         info, arrays = load_model(choice.model_path, "default")
         base = base_for(info, progress)
         try:
-            weights = with_adapters(load_weights(base.weights, info.layers), arrays)
+            weights = with_adapters(load_weights(base.weights, info.layers, half_embeddings=True), arrays)
             engine = Engine(weights, device, precision or fastest_precision(device, allow_int8=True))
             head = Head(engine.model.width)
             head.load_state_dict({name: torch.from_numpy(arrays[f"head.{name}"]) for name in head.state_dict()})
@@ -83,7 +83,7 @@ class DefaultReader:
     def _reading(self, row: list[float], packed: bytes) -> Reading:
         confidence = 0.5 + 0.5 * math.tanh(row[summary.LOGIT] / 2)
         best = Place(int(row[summary.WORDS.start]), confidence)
-        cite = confidence >= self._threshold
+        cite = confidence >= self.threshold
         return Reading(best.word, confidence, cite, (best,) if cite else (), packed)
 
 

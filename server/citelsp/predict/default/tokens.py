@@ -25,7 +25,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        start = self._tokenizer.token_to_id(_START)
+        (start,) = self._tokenizer.encode(_START, add_special_tokens=False).ids
         encoded = []
         for text in texts:
             plain = " " + " ".join(text.translate(_PLAIN_QUOTES).split()).replace(_START, "URL")
