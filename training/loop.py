@@ -10,6 +10,7 @@ from accelerate import Accelerator
 from tqdm import tqdm
 
 from citelsp.errors import CitelspError
+from training.frozen import halve_frozen_matrices, quantise_frozen_matrices
 
 CHECKPOINT = "checkpoint.pt"
 
@@ -42,19 +43,22 @@ def train(
     setup: dict[str, Any],
     *,
     save_every: int,
-    bf16: bool,
+    precision: str,
 ) -> None:
     """Minimise `task(*inputs(batch, device))`, going on from the checkpoint in `run` if there is one.
 
     `tuned` is what the checkpoint holds. `setup` describes the data and settings, which a resumed run must share.
     """
-    accelerator = Accelerator(cpu=not torch.accelerator.is_available(), mixed_precision="bf16" if bf16 else "no")
+    on_cpu = precision == "int8" or not torch.accelerator.is_available()
+    accelerator = Accelerator(cpu=on_cpu, mixed_precision="bf16" if precision == "bfloat16" else "no")
     processes, process = accelerator.num_processes, accelerator.process_index
     steps = min(len(batches) // processes, schedule.max_steps or len(batches))
     if not steps:
         raise CitelspError("there is too little text for one training step")
-    if bf16:
-        _halve_frozen_matrices(task)
+    if precision == "bfloat16":
+        halve_frozen_matrices(task)
+    elif precision == "int8":
+        quantise_frozen_matrices(task)
     setup = setup | {"processes": processes}
     saved = load_checkpoint(run) if (run / CHECKPOINT).exists() else None
     if saved and saved["setup"] != setup:
@@ -96,12 +100,3 @@ def load_checkpoint(run: Path) -> dict[str, Any]:
     if not (run / CHECKPOINT).is_file():
         raise CitelspError(f"there is no checkpoint in {run}")
     return dict(torch.load(run / CHECKPOINT, map_location="cpu", weights_only=True))
-
-
-def _halve_frozen_matrices(task: torch.nn.Module) -> None:
-    """Autocast would otherwise convert each of them again at every step."""
-    from transformers.pytorch_utils import Conv1D
-
-    for module in task.modules():
-        if isinstance(module, torch.nn.Linear | Conv1D) and not module.weight.requires_grad:
-            module.to(torch.bfloat16)

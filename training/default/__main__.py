@@ -8,6 +8,7 @@ from pathlib import Path
 from citelsp.errors import CitelspError
 from citelsp.predict.model_file import load_model
 from training.default.examples import build_dataset, read_examples
+from training.precisions import PRECISION_HELP, PRECISIONS
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -30,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
     tune.add_argument("--rank", type=int, help="of the adapters; 0 keeps the layers frozen")
     tune.add_argument("--learning-rate", type=float)
     tune.add_argument("--max-steps", type=int)
-    tune.add_argument("--bf16", action="store_true", help="twice as fast on a CPU that has bfloat16 instructions")
+    tune.add_argument("--precision", choices=PRECISIONS, default="float32", help=PRECISION_HELP)
     tune.set_defaults(step=_tune)
 
     finish = steps.add_parser("finish", help="fit the context stage and the thresholds, and write the model file")
@@ -56,7 +57,7 @@ def _tune(options: argparse.Namespace) -> None:
     chosen = {name: getattr(options, name) for name in ("layers", "rank", "learning_rate", "seed")}
     recipe = replace(recipe, **{name: value for name, value in chosen.items() if value is not None})
     examples = read_examples(options.dataset / "train.txt")
-    tune(examples, recipe, options.run, start_from=options.start_from, max_steps=options.max_steps, bf16=options.bf16)
+    tune(examples, recipe, options.run, options.start_from, max_steps=options.max_steps, precision=options.precision)
 
 
 def _finish(options: argparse.Namespace) -> None:

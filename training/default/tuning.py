@@ -85,10 +85,10 @@ def tune(
     examples: Sequence[Example],
     recipe: Recipe,
     run: Path,
-    *,
     start_from: Path | None = None,
+    *,
     max_steps: int | None = None,
-    bf16: bool = False,
+    precision: str = "float32",
 ) -> None:
     """One pass over the examples."""
     torch.manual_seed(recipe.seed)
@@ -110,7 +110,7 @@ def tune(
     }
     schedule = Schedule(recipe.learning_rate, 50, 0.45, recipe.seed, max_steps)
     batches = _batches(items, recipe.batch_size, chance)
-    train(task, task.tuned(), batches, _inputs, schedule, run, setup, save_every=100, bf16=bf16)
+    train(task, task.tuned(), batches, _inputs, schedule, run, setup, save_every=100, precision=precision)
 
 
 def trained(run: Path) -> tuple[ModelInfo, Arrays]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from citelsp.errors import CitelspError
+from training.precisions import PRECISION_HELP, PRECISIONS
 from training.reproduction import annotations, labels, s2orc, s2orc_records
 from training.reproduction.presets import PRESETS
 
@@ -70,7 +71,12 @@ def finetune(options: Options) -> None:
     changes = {name: value for name in _OVERRIDES if (value := getattr(options, name)) is not None}
     recipe = replace(PRESETS[options.task, options.preset], **changes)
     loop.finetune(
-        paragraphs, recipe, options.out, max_steps=options.max_steps, save_every=options.save_every, bf16=options.bf16
+        paragraphs,
+        recipe,
+        options.out,
+        max_steps=options.max_steps,
+        save_every=options.save_every,
+        precision=options.precision,
     )
 
 
@@ -140,7 +146,7 @@ def _parser() -> argparse.ArgumentParser:
     for name in ("--epochs", "--batch-size", "--layers", "--max-steps"):
         add(name, type=_positive)
     add("--save-every", type=_positive, default=50, metavar="STEPS")
-    add("--bf16", action="store_true", help="compute in bfloat16: faster on hardware that has it")
+    add("--precision", choices=PRECISIONS, default="float32", help=PRECISION_HELP)
 
     add = step(export, "the model file to write")
     add("run", type=Path)

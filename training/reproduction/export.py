@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import torch
 from torch import Tensor
 
 from citelsp.predict.base_model import GPT2, base_hash, fetch_base_model
@@ -20,8 +19,8 @@ from citelsp.predict.paper.placeholder import decide
 from citelsp.predict.paper.rules import CODE_RULES
 from citelsp.scoring.gold import GoldSentence
 from citelsp.scoring.metrics import score
+from training.loop import load_checkpoint
 from training.reproduction import labels
-from training.reproduction.finetune import CHECKPOINT
 from training.reproduction.presets import Recipe
 
 _LAYERS = 12
@@ -42,7 +41,7 @@ def _arrays(weights: Mapping[str, Tensor], task: str) -> Arrays:
 
 def export(run: Path, out: Path) -> None:
     """The placeholder's bias is set to cancel its weight in the loss, which gives back a plain language model."""
-    saved = torch.load(run / CHECKPOINT, map_location="cpu", weights_only=True)
+    saved = load_checkpoint(run)
     recipe = Recipe(**saved["setup"]["recipe"])
     # A fully tuned GPT-2 brings all its weights, and takes only the tokenizer from its base.
     base = GPT2 if recipe.task == "gm" and not recipe.rank else recipe.base

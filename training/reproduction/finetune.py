@@ -1,28 +1,22 @@
-"""The training loop: seeded, resumable, and the same on a CPU, a GPU or under torchrun."""
+"""Fine-tunes the paper's two models on paragraphs in the form of s2orc-9K."""
 
 import hashlib
-import logging
 import random
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import torch
-from accelerate import Accelerator
-from accelerate.utils import set_seed
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers.pytorch_utils import Conv1D
 
+from training.loop import Schedule, train
 from training.reproduction import labels
 from training.reproduction.presets import Recipe
 from training.reproduction.s2orc import megabytes_of
 from training.reproduction.tasks import IGNORED, Example, NextToken, Tagging, Task
 
-CHECKPOINT = "checkpoint.pt"
 _SORTED_BATCHES = 50
-
-log = logging.getLogger(__name__)
 
 
 def training_texts(paragraphs: Sequence[str], recipe: Recipe) -> list[labels.Labelled]:
@@ -59,19 +53,6 @@ def _pad(batch: Sequence[Example], device: torch.device) -> list[Tensor]:
     return [pad_sequence([torch.tensor(row) for row in rows], True, padding).to(device) for rows, padding in columns]
 
 
-def learning_rate(recipe: Recipe, step: int, steps: int) -> float:
-    rising = (step + 1) / (recipe.warmup_steps + 1)
-    falling = (steps - step) / (steps * recipe.decay_share)
-    return recipe.learning_rate * min(1.0, rising, falling)
-
-
-def _halve_frozen_matrices(task: Task) -> None:
-    """Autocast would otherwise convert each of them again at every step."""
-    for module in task.modules():
-        if isinstance(module, torch.nn.Linear | Conv1D) and not module.weight.requires_grad:
-            module.to(torch.bfloat16)
-
-
 def finetune(
     paragraphs: Sequence[str],
     recipe: Recipe,
@@ -79,65 +60,17 @@ def finetune(
     *,
     max_steps: int | None = None,
     save_every: int = 25,
-    bf16: bool = False,
+    precision: str = "float32",
 ) -> None:
     """Train, going on from the checkpoint in `run` if there is one."""
-    has_gpu = torch.accelerator.is_available()
-    accelerator = Accelerator(cpu=not has_gpu, mixed_precision="bf16" if bf16 else "no")
-    set_seed(recipe.seed)
+    torch.manual_seed(recipe.seed)
     task: Task = NextToken(recipe) if recipe.task == "gm" else Tagging(recipe)
     batches = plan_batches(task.encode(training_texts(paragraphs, recipe)), recipe)
-    processes, process = accelerator.num_processes, accelerator.process_index
-    steps = min(len(batches) // processes, max_steps or len(batches))
-    if not steps:
-        raise ValueError("there is too little text for one training step")
-    if bf16:
-        _halve_frozen_matrices(task)
-    tuned = {name: value for name, value in task.model.named_parameters() if value.requires_grad}
-    optimizer = torch.optim.AdamW(tuned.values(), weight_decay=0.0)
-    model, optimizer = accelerator.prepare(task, optimizer)
-
+    tuned: dict[str, Tensor] = {name: value for name, value in task.model.named_parameters() if value.requires_grad}
     setup = {
         "recipe": asdict(recipe),
         "data": hashlib.sha256("\n".join(paragraphs).encode()).hexdigest(),
         "megabytes": round(megabytes_of(paragraphs), 1),
-        "processes": processes,
     }
-    done = 0
-    if (run / CHECKPOINT).exists():
-        saved = torch.load(run / CHECKPOINT, map_location="cpu", weights_only=True)
-        if saved["setup"] != setup:
-            raise ValueError(f"{run} holds a run with other data or settings; name a new folder")
-        task.model.load_state_dict(saved["weights"], strict=False)
-        optimizer.load_state_dict(saved["optimizer"])
-        done = saved["step"]
-        log.info("resuming after step %d", done)
-
-    run.mkdir(parents=True, exist_ok=True)
-    losses = []
-    for step in range(done, steps):
-        # Seeded by step, so that a resumed run draws what an unbroken one would.
-        index = step * processes + process
-        torch.manual_seed(recipe.seed * len(batches) + index)
-        for group in optimizer.param_groups:
-            group["lr"] = learning_rate(recipe, step, steps)
-        loss = model(*_pad(batches[index], accelerator.device))
-        accelerator.backward(loss)
-        accelerator.clip_grad_norm_(tuned.values(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        losses.append(loss.item())
-        if accelerator.is_main_process and ((step + 1) % save_every == 0 or step + 1 == steps):
-            log.info("step %d of %d, loss %.4f", step + 1, steps, sum(losses) / len(losses))
-            losses.clear()
-            state = {
-                "version": 1,
-                "setup": setup,
-                "step": step + 1,
-                "weights": {name: value.detach().cpu() for name, value in tuned.items()},
-                "optimizer": optimizer.state_dict(),
-            }
-            partial = run / f"{CHECKPOINT}.partial"
-            torch.save(state, partial)
-            partial.replace(run / CHECKPOINT)
-    accelerator.wait_for_everyone()
+    schedule = Schedule(recipe.learning_rate, recipe.warmup_steps, recipe.decay_share, recipe.seed, max_steps)
+    train(task, tuned, batches, _pad, schedule, run, setup, save_every=save_every, precision=precision)

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import io
 import re
+from logging import ERROR
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,7 +98,7 @@ def _download(name: str, file_name: str, progress: Progress | None) -> Path:
     remedy = "Connect to the internet and try again; after that one download citelsp works offline."
     failure = f"the model {name} is not on this machine, and there is no network connection to huggingface.co. {remedy}"
     verbosity = logging.get_verbosity()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     try:
         # The download itself would retry for half a minute before it admitted that there is no network.
         get_hf_file_metadata(hf_hub_url(name, file_name), timeout=constants.HF_HUB_ETAG_TIMEOUT)

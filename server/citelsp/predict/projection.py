@@ -9,28 +9,55 @@ from citelsp.predict.devices import Precision
 
 Projection = Callable[[Tensor], Tensor]
 
+_LARGEST_BYTE = 127
+# AVX2 adds two products of an unsigned and a signed byte in 16 bits. With larger weights that sum could overflow.
+_LARGEST_AVX2_WEIGHT = 63
+
 
 def projection(weight: Tensor, bias: Tensor, device: torch.device, precision: Precision) -> Projection:
     """`rows @ weight + bias`. Rows go in and come out as float32, so that rounding does not build up between layers."""
     bias = bias.to(device, torch.float32, copy=True)
     if precision == "int8":
-        return _int8_projection(weight, bias)
+        has_vnni = torch.cpu.get_capabilities().get("avx512_vnni")
+        return vnni_projection(weight, bias) if has_vnni else avx2_projection(weight, bias)
     dtype: torch.dtype = getattr(torch, precision)
     matrix = weight.to(device, dtype)
     return lambda rows: (rows.to(dtype) @ matrix) + bias
 
 
-def _int8_projection(weight: Tensor, bias: Tensor) -> Projection:
-    matrix, column_scales = _quantised(weight, dim=0)
+def vnni_projection(weight: Tensor, bias: Tensor) -> Projection:
+    column_scales = _scales(weight, 0, _LARGEST_BYTE)
+    matrix = (weight / column_scales).round_().to(torch.int8)
 
     def project(rows: Tensor) -> Tensor:
         # Each token has its own scale, so that its result does not depend on what else is in the batch.
-        integers, row_scales = _quantised(rows, dim=1)
+        row_scales = _scales(rows, 1, _LARGEST_BYTE)
+        integers = (rows / row_scales).round_().to(torch.int8)
         return torch.addcmul(bias, torch._int_mm(integers, matrix).float().mul_(row_scales), column_scales)
 
     return project
 
 
-def _quantised(values: Tensor, dim: int) -> tuple[Tensor, Tensor]:
-    scales = values.abs().amax(dim, keepdim=True).clamp_(min=1e-8).div_(127)
-    return (values / scales).round_().to(torch.int8), scales
+def avx2_projection(weight: Tensor, bias: Tensor) -> Projection:
+    """Without VNNI, `torch._int_mm` is a plain loop, so this calls oneDNN as torch's own compiler does."""
+    column_scales = _scales(weight, 0, _LARGEST_AVX2_WEIGHT)[0]
+    matrix = torch.ops.onednn.qlinear_prepack((weight / column_scales).round_().to(torch.int8).T.contiguous(), None)
+    no_offsets = torch.zeros(len(column_scales), dtype=torch.int64)
+    zero = _LARGEST_BYTE + 1
+    rounding = torch.tensor(zero + 0.5)
+
+    def project(rows: Tensor) -> Tensor:
+        row_scales = _scales(rows, 1, _LARGEST_BYTE)
+        # Two conversions, as only the one to int32 is vectorised.
+        unsigned = torch.addcdiv(rounding, rows, row_scales).to(torch.int32).to(torch.uint8)
+        product = torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, zero, matrix, column_scales, no_offsets, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(bias, product, row_scales, out=product)
+
+    return project
+
+
+def _scales(values: Tensor, dim: int, largest: int) -> Tensor:
+    extreme = torch.maximum(values.amax(dim, keepdim=True), -values.amin(dim, keepdim=True))
+    return extreme.clamp_(min=1e-30).div_(largest)

@@ -11,10 +11,12 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, GPT2Config, GPT2Model
 
+from citelsp.errors import CitelspError
 from citelsp.predict import base_model
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.model_file import load_model
 from citelsp.predict.paper.methods import BIAS, load_reader
+from training.loop import load_checkpoint
 from training.reproduction import finetune as loop
 from training.reproduction import labels, s2orc
 from training.reproduction.__main__ import main
@@ -46,12 +48,8 @@ def data(tmp_path):
     return tmp_path / "set.csv"
 
 
-def checkpoint(run):
-    return torch.load(run / loop.CHECKPOINT, weights_only=True)
-
-
 def same_weights(one, other):
-    first, second = checkpoint(one)["weights"], checkpoint(other)["weights"]
+    first, second = load_checkpoint(one)["weights"], load_checkpoint(other)["weights"]
     return all(torch.allclose(first[name], second[name], atol=1e-7) for name in first)
 
 
@@ -93,7 +91,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(bases, tmp_path, monkeyp
     assert len(calls) == 5
     assert same_weights(tmp_path / "whole", tmp_path / "broken")
 
-    with pytest.raises(ValueError, match="other data or settings"):
+    with pytest.raises(CitelspError, match="other data or settings"):
         loop.finetune(PARAGRAPHS, replace(recipe, seed=1), tmp_path / "whole")
 
 
@@ -119,6 +117,6 @@ def test_two_processes_share_the_batches_and_their_gradients(bases, data, tmp_pa
         check=True,
         timeout=300,
     )
-    assert checkpoint(tmp_path / "two")["step"] == 1
+    assert load_checkpoint(tmp_path / "two")["step"] == 1
     assert main([*arguments("first batch"), "--max-steps=1"]) == 0
     assert not same_weights(tmp_path / "two", tmp_path / "first batch")
