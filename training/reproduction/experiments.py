@@ -16,8 +16,7 @@ from citelsp.predict.paper.methods import load_gm_s2orc
 from citelsp.predict.paper.placeholder import decide
 from citelsp.predict.paper.rules import CODE_RULES, PAPER_RULES, Rule, drop_after_verb, drop_after_verb_but_ing
 from citelsp.predict.predictor import Predictor
-from citelsp.predict.reading import Prediction, Reading
-from citelsp.prose.paragraph import lone_sentence
+from citelsp.predict.reading import Reading
 from citelsp.scoring.gold import GoldSentence
 from citelsp.scoring.metrics import Answer, trivial_answers
 
@@ -53,15 +52,13 @@ def _origin(path: Path | None) -> str:
     return f"{kind} {recipe['base'].split('/')[-1].replace('gpt2', 'stock GPT-2')}"
 
 
-def _answers(readings: Iterable[Reading | Prediction]) -> list[Answer]:
+def _answers(readings: Iterable[Reading]) -> list[Answer]:
     return [reading.word if reading.cite else None for reading in readings]
 
 
 def _run_default(choice: ModelChoice, texts: Sequence[str]) -> Run:
     """As `citelsp eval` does."""
-    predictor = Predictor(choice)
-    predictor.read(texts)
-    return Run(_answers(predictor.predict([lone_sentence(text)], [0])[0] for text in texts))
+    return Run(_answers(Predictor(choice).read(texts)))
 
 
 def _run_paper_method(choice: ModelChoice, texts: Sequence[str], parses: Sequence[Parse]) -> tuple[Run, Run]:
