@@ -192,3 +192,16 @@ def test_a_citation_goes_where_it_breaks_nothing(marked, word):
 )
 def test_bibliography_fields(field, text):
     assert latex_to_text(field) == text
+
+
+@pytest.mark.parametrize(
+    ("maths", "after", "expected"),
+    [
+        (r"\[ q = a v \]", "Note that it varies.", ["The flow is X", "Note that it varies."]),
+        (r"\[ q = a v \]", "Manning aside.", ["The flow is X Manning aside."]),
+        (r"\[ q = a v, \]", "The area being fixed.", ["The flow is X, The area being fixed."]),
+        ("$q$", "A per day.", ["The flow is X A per day."]),
+    ],
+)
+def test_displayed_maths_without_a_full_stop_ends_a_sentence_if_another_plainly_begins(maths, after, expected):
+    assert read(f"The flow is {maths}\n{after}") == expected

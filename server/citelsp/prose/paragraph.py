@@ -11,7 +11,7 @@ from citelsp.prose.asides import remove_citations
 from citelsp.prose.mapped_text import MappedText
 from citelsp.prose.marks import ANY_MARK, CITED_FOOTNOTE, FIRST_CITATION, FOOTNOTE, MOST_CITATIONS, NO_BREAK, OPAQUE
 from citelsp.prose.sentence import TYPED, Citation, Group, Kind, Sentence, Span, Wording
-from citelsp.prose.splitting import sentence_ends
+from citelsp.prose.splitting import opens_plainly, sentence_ends
 from citelsp.prose.typed_citations import find_typed_citations
 
 __all__ = ["MATHS", "NO_BREAK", "ParagraphBuilder", "lone_sentence"]
@@ -22,6 +22,7 @@ _MARKS = re.compile(ANY_MARK)
 _OTHER_SPACE = re.compile(f"[^\\S {NO_BREAK}]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]|(?<= ) +")
 _LETTER_AND_ACCENTS = re.compile("\\w[\u0300-\u036f]+")
+_BARE_MATHS = re.compile(f"{MATHS}{OPAQUE}(?= .)")
 _HAS_WORD = re.compile(r"\w")
 
 
@@ -96,12 +97,21 @@ class ParagraphBuilder:
         link_starts = [link.start for link in links]
         reach = [0, *accumulate((link.end for link in links), max)]
         breaks = []
-        for end in sentence_ends(whole.text, self._citations):
+        for end in sorted([*sentence_ends(whole.text, self._citations), *self._ends_at_displays(whole)]):
             following = end + 1 if whole.text[end + 1] not in f" {NO_BREAK}" else min(end + 2, len(whole.text) - 1)
             last_end, next_start = whole.ends[end - 1], whole.starts[following]
             if max(last_end, reach[bisect_left(link_starts, last_end)]) <= next_start:
                 breaks.append(end)
         return breaks
+
+    def _ends_at_displays(self, whole: MappedText) -> list[int]:
+        """Many authors leave the full stop out of displayed maths."""
+        displays = {group.start for group in self._groups if group.kind == "display"}
+        return [
+            maths.end()
+            for maths in (_BARE_MATHS.finditer(whole.text) if displays else ())
+            if whole.starts[maths.start()] in displays and opens_plainly(whole.text, maths.end() + 1)
+        ]
 
     def _wording(self, marked: MappedText, groups: list[Group], previous_end: int) -> Wording:
         start, end = marked.starts[0], marked.ends[-1]

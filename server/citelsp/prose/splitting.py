@@ -60,6 +60,13 @@ def sentence_ends(text: str, citations: Sequence[Citation]) -> Iterator[int]:
             start = following
 
 
+def opens_plainly(text: str, start: int) -> bool:
+    """Whether the word at `start` shows that a sentence begins, where the punctuation before it does not."""
+    opening = _NEXT_WORD.match(text, start)
+    word = opening[1] if opening else ""
+    return word in _OPENERS or (word == "A" and text[start + 1 : start + 2] == " ")
+
+
 def _share_out_trail(stop: re.Match[str], citations: Sequence[Citation]) -> tuple[int, int]:
     """Where the sentence would end and the next begin. A citation between them closes one or opens the other."""
     text, trail = stop.string, stop["trail"]
@@ -77,7 +84,6 @@ def _ends_sentence(stop: re.Match[str], following: int, *, tied: bool) -> bool:
     before = _LAST_WORD.findall(text, max(0, stop.start() - 24), stop.start())[0]
     opening = _NEXT_WORD.match(text, following)
     after = opening[1] if opening else ""
-    opens_plainly = after in _OPENERS or (after == "A" and text[following + 1 : following + 2] == " ")
     is_citation = ord(text[following]) >= FIRST_CITATION
     if text[following] in ".,;:)]":
         return False
@@ -90,11 +96,11 @@ def _ends_sentence(stop: re.Match[str], following: int, *, tied: bool) -> bool:
         if lower in _NEVER_LAST:
             return False
         if lower in _SOMETIMES_LAST or _INITIALS.fullmatch(before):
-            return opens_plainly
+            return opens_plainly(text, following)
         if lower in _BEFORE_A_NUMBER and not (after.isalpha() and len(after) > 1 and after.istitle()):
             return False
     if stop["stop"] in {"…", "..."} or (tied and not is_citation):
-        return opens_plainly
+        return opens_plainly(text, following)
     if after.isalpha() and after.islower() and not _PANEL.match(text, following):
         # A draft may lack capitals, but after a short word an unknown abbreviation is likelier.
         return stop["stop"] == "." and not stop["closers"] and len(before) > 5 and before.isalpha()
