@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from citelsp.prose.sentence import Sentence, Span, Wording
-from citelsp.prose.splitting import is_abbreviation
+from citelsp.prose.splitting import awaits_its_number, is_abbreviation
 
 _PUNCTUATION = ".,;:!?…—–"
 _OPENING = "([\"'“‘"
@@ -27,6 +27,9 @@ def place_after(sentence: Sentence, word: int) -> Placement:
     word = _nearest_in_running_text(wording, words, min(word, len(words) - 1))
     while True:
         start, end = words[word]
+        if end < len(mapped.text) and awaits_its_number(mapped.text[start:end].lstrip(_OPENING)):
+            word += 1
+            continue
         core_end = _core_end(mapped.text, start, end)
         insert_at = _outside_markup(wording, mapped.ends[core_end - 1])
         last_passed = mapped.text.count(" ", 0, bisect_left(mapped.starts, insert_at) - 1)
@@ -62,7 +65,9 @@ def _core_end(text: str, start: int, end: int) -> int:
     if end == len(text) and text.startswith("(") and word.endswith((".)", "!)", "?)")):
         word = word[:-1]  # the whole sentence is in brackets, and its citation belongs within them
     core = word.rstrip(_PUNCTUATION) or word
-    keeps_its_stop = word.startswith(".", len(core)) and is_abbreviation(core.lstrip(_OPENING))
+    # A lone stop that did not end the sentence is an abbreviation's, whether or not we know the word.
+    is_mid_sentence = end < len(text) and word == f"{core}."
+    keeps_its_stop = word.startswith(".", len(core)) and (is_mid_sentence or is_abbreviation(core.lstrip(_OPENING)))
     return start + len(core) + int(keeps_its_stop)
 
 

@@ -48,6 +48,11 @@ def is_abbreviation(word: str) -> bool:
     return lower in _NEVER_LAST or lower in _SOMETIMES_LAST or ("." in word and bool(_INITIALS.fullmatch(word)))
 
 
+def awaits_its_number(word: str) -> bool:
+    """Whether `word` is a label such as "Fig.", which nothing should part from what follows."""
+    return word.endswith(".") and word[:-1].lower() in _BEFORE_A_NUMBER
+
+
 def sentence_ends(text: str, citations: Sequence[Citation]) -> Iterator[int]:
     """The offsets at which one sentence gives way to the next, in text that holds marks."""
     start = 0
