@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.paper_algorithm import load_paper_algorithm
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.default.reader import DefaultReader
-from citelsp.predict.devices import Precision
+from citelsp.predict.devices import Precision, fastest_precision
 from citelsp.scoring.gold import read_gold
 from training.default.measures import balanced_f1
 
@@ -54,8 +54,9 @@ def main() -> None:
     print(f"the paper's algorithm: {baseline:.2f} sentences a second")
 
     shipped = DefaultReader.load(choice)
-    formats: list[Precision] = ["float32", "bfloat16", "int8"] if shipped.device == "cpu" else ["float32", "float16"]
-    for precision in formats:
+    # Only the formats that this device has instructions for: the others are emulated, and would take minutes.
+    formats: list[Precision] = ["float32", fastest_precision(shipped.engine.model.device), shipped.engine.precision]
+    for precision in dict.fromkeys(formats):
         reader = DefaultReader.load(choice, precision=precision)
         reader.read(sample)
         start = time.perf_counter()

@@ -31,6 +31,6 @@ def fastest_precision(device: torch.device, *, allow_int8: bool = False) -> Prec
     if device.type != "cpu":
         return "float16"
     capabilities = torch.cpu.get_capabilities()
-    if allow_int8 and capabilities.get("avx512_vnni"):
+    if allow_int8 and capabilities.get("avx2"):
         return "int8"
     return "bfloat16" if capabilities.get("avx512_bf16") else "float32"

@@ -1,0 +1,34 @@
+import pytest
+import torch
+
+from citelsp.predict.projection import avx2_projection, vnni_projection
+
+pytestmark = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="8 bits are used only with AVX2")
+both = pytest.mark.parametrize("make", [avx2_projection, vnni_projection])
+
+
+def matrices():
+    torch.manual_seed(0)
+    return torch.randn(96, 48), torch.randn(48), torch.randn(20, 96)
+
+
+@both
+def test_small_and_large_rows_keep_their_precision_side_by_side(make):
+    weight, bias, rows = matrices()
+    rows *= torch.logspace(-2, 3, len(rows))[:, None]
+    exact = rows @ weight
+    assert ((make(weight, bias)(rows) - bias - exact).norm(dim=1) / exact.norm(dim=1)).max() < 0.03
+
+
+@both
+def test_a_row_does_not_depend_on_its_batch(make):
+    weight, bias, rows = matrices()
+    project = make(weight, bias)
+    torch.testing.assert_close(project(rows[3:4]), project(rows)[3:4])
+
+
+@both
+@pytest.mark.parametrize("value", [-5.0, 0.0, 5.0])
+def test_the_largest_products_do_not_overflow(make, value):
+    result = make(torch.ones(64, 16), torch.zeros(16))(torch.full((2, 64), value))
+    torch.testing.assert_close(result, torch.full((2, 16), 64 * value), rtol=0.01, atol=1e-6)
