@@ -41,7 +41,7 @@ def _citations(sentences: Sequence[Sentence], style: str, generator: random.Rand
 
 
 def _with_citations(sentence: Sentence, printed: dict[str, str]) -> str:
-    marks = defaultdict(list)
+    marks: defaultdict[int, list[str]] = defaultdict(list)
     for citation in sentence.citations:
         marks[citation.word] += [printed[key] for key in citation.keys if key in printed]
     words = sentence.text.split()

@@ -28,8 +28,9 @@ class Verdicts(NamedTuple):
 def sentence_inputs(evidence: Evidence) -> Floats:
     summaries = evidence.summaries
     expected_place = (evidence.places * np.exp(summaries[:, summary.BEST, None])).sum(1)
-    own: list[Floats] = [summaries[:, [summary.LOGIT]] / 3, summaries[:, summary.GIST]]
-    return np.hstack([*own, evidence.surroundings, evidence.neighbours, evidence.terms, expected_place])
+    logit = summaries[:, [summary.LOGIT]] / np.float32(3)
+    gist = summaries[:, summary.GIST]
+    return np.hstack([logit, gist, evidence.surroundings, evidence.neighbours, evidence.terms, expected_place])
 
 
 class ContextModel:
