@@ -8,8 +8,9 @@ import torch
 from citelsp.errors import CitelspError
 from citelsp.predict.base_model import GPT2, fetch_base_model
 from citelsp.predict.choice import ModelChoice
+from citelsp.predict.default.phrases import Phrases
 from citelsp.predict.default.reader import DefaultReader
-from citelsp.predict.default.tokens import Encoder, words_of
+from citelsp.predict.default.tokens import Encoder, tokens_of, words_of
 from citelsp.predict.model_file import load_model
 from citelsp.predict.predictor import Predictor
 from citelsp.prose.parsing import parse
@@ -17,6 +18,7 @@ from training.corpora.papers import Paper, write_paper
 from training.default import finishing
 from training.default.context_training import train_context
 from training.default.examples import build_dataset, read_examples
+from training.default.phrase_training import train_phrases, trained_phrases
 from training.default.tuning import Recipe, Task, tune
 from training.loop import load_checkpoint
 
@@ -56,6 +58,21 @@ def test_a_new_model_learns_and_the_product_runs_it_as_it_was_trained(folder, mo
         assert reading.confidence == pytest.approx(logits.cited.sigmoid().item(), abs=0.005)
 
 
+def test_the_phrase_model_learns_where_to_cite_and_ignores_padding(folder):
+    train_phrases(folder / "papers", folder / "phrases", seed=0, batch_size=4)
+    model, cpu = Phrases(), torch.device("cpu")
+    arrays = trained_phrases(folder / "phrases")
+    model.load_state_dict({name.removeprefix("phrases."): torch.from_numpy(array) for name, array in arrays.items()})
+    texts = ["Growers of wheat use Tillage each spring.", UNCITED % ("wheat", 3), "A much longer one " * 9]
+    batch = Encoder(fetch_base_model(GPT2).tokenizer).encode(texts)
+    cited, best = model(tokens_of(batch, cpu), words_of(batch, cpu))
+    assert cited[0] > 0 > cited[1]
+    assert best[0].argmax() == 4
+    cited_alone, best_alone = model(tokens_of(batch[:1], cpu), words_of(batch[:1], cpu))
+    assert torch.allclose(cited_alone, cited[:1], atol=1e-4)
+    assert torch.allclose(best_alone[0], best[0, :7], atol=1e-4)
+
+
 def test_a_lab_goes_on_from_the_shipped_model(folder):
     shipped, model = ModelChoice().model_path, folder / "lab.safetensors"
     recipe = Recipe(**load_model(shipped)[0].recipe["recipe"] | {"batch_size": 8, "learning_rate": 2e-4})
@@ -66,3 +83,4 @@ def test_a_lab_goes_on_from_the_shipped_model(folder):
         for path in (shipped, model)
     )
     assert before < after < before + 0.4
+    assert (load_model(model)[1]["phrases.table"] == load_model(shipped)[1]["phrases.table"]).all()

@@ -1,4 +1,4 @@
-"""Train the default model: `python -m training.default dataset|tune|finish`. See docs/training.md."""
+"""Train the default model: `python -m training.default dataset|tune|phrases|finish`. See docs/training.md."""
 
 import argparse
 import sys
@@ -34,6 +34,11 @@ def _parser() -> argparse.ArgumentParser:
     tune.add_argument("--precision", choices=PRECISIONS, default="float32", help=PRECISION_HELP)
     tune.set_defaults(step=_tune)
 
+    phrases = steps.add_parser("phrases", help="train the phrase model; it needs a large corpus, and may be left out")
+    phrases.add_argument("papers", type=Path)
+    phrases.add_argument("run", type=Path)
+    phrases.set_defaults(step=_phrases)
+
     finish = steps.add_parser("finish", help="fit the context stage and the thresholds, and write the model file")
     for name in ("papers", "dataset", "run", "model"):
         finish.add_argument(name, type=Path)
@@ -41,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     finish.add_argument("--context-from", type=Path, metavar="MODEL", help="keep that model's instead of fitting them")
     finish.set_defaults(step=_finish)
 
-    for step in (dataset, tune, finish):
+    for step in (dataset, tune, phrases, finish):
         step.add_argument("--seed", type=int, default=0)
     return parser
 
@@ -58,6 +63,12 @@ def _tune(options: argparse.Namespace) -> None:
     recipe = replace(recipe, **{name: value for name, value in chosen.items() if value is not None})
     examples = read_examples(options.dataset / "train.txt")
     tune(examples, recipe, options.run, options.start_from, max_steps=options.max_steps, precision=options.precision)
+
+
+def _phrases(options: argparse.Namespace) -> None:
+    from training.default.phrase_training import train_phrases
+
+    train_phrases(options.papers, options.run, options.seed)
 
 
 def _finish(options: argparse.Namespace) -> None:

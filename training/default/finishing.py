@@ -1,5 +1,6 @@
 """From a checkpoint to a model file: the context stage and the thresholds, all from the development split."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from citelsp.predict.choice import ModelChoice
 from citelsp.predict.default import summary
 from citelsp.predict.default.context import ContextModel
 from citelsp.predict.default.reader import DefaultReader
-from citelsp.predict.model_file import Arrays, load_model, save_model
+from citelsp.predict.model_file import Arrays, ModelInfo, load_model, save_model
 from citelsp.predict.reading import Prediction, Reading
 from citelsp.predict.result_cache import ResultCache
 from citelsp.prose.sentence import Sentence
@@ -21,6 +22,7 @@ from training.corpora.papers import Paper
 from training.default.context_training import tabulate, train_context
 from training.default.documents import Read, held_out_papers, lifted, read_all
 from training.default.measures import Outcomes, Predict, balanced_f1, outcomes
+from training.default.phrase_training import trained_phrases
 from training.default.tuning import trained
 
 FALSE_FLAGS = {"low": 0.02, "medium": 0.05, "high": 0.15}
@@ -33,7 +35,8 @@ def finish(run: Path, papers: Path, dataset: Path, model: Path, sentences_per_fi
     if sum(is_liftable(sentence) for paper in held_out for sentence in paper.sentences) < FEWEST_CITED:
         raise CitelspError(f"the development papers have under {FEWEST_CITED} cited sentences; use --context-from")
     info, arrays = trained(run)
-    read = checkpoint_reader(run)
+    arrays |= trained_phrases(run)
+    read = _reader(run, info, arrays)
     readings = read_all(held_out, read)
     context = train_context(tabulate(held_out, readings, seed), seed)
     balanced = [read_gold(path) for path in sorted((dataset / "dev").glob("*.txt"))]
@@ -48,15 +51,16 @@ def finish(run: Path, papers: Path, dataset: Path, model: Path, sentences_per_fi
 def finish_with_context_of(run: Path, source: Path, model: Path) -> None:
     """For a head that started from `source` and was tuned on too few papers to fit a context stage of its own."""
     info, arrays = trained(run)
-    source_info, context = load_model(source, "default", prefix="context.")
-    save_model(model, replace(info, thresholds=source_info.thresholds), _stored(arrays, context))
+    source_info, theirs = load_model(source, "default")
+    kept = {name: array for name, array in theirs.items() if name.startswith(("context.", "phrases."))}
+    save_model(model, replace(info, thresholds=source_info.thresholds), _stored(arrays, {}) | kept)
 
 
-def checkpoint_reader(run: Path) -> Read:
+def _reader(run: Path, info: ModelInfo, arrays: Arrays) -> Read:
     """Reads as the product will, and keeps its readings in the run's folder."""
-    info, arrays = trained(run)
-    save_model(run / "head.safetensors", info, _stored(arrays, {}))
-    reader, cache = DefaultReader.load(ModelChoice(model=run / "head.safetensors")), ResultCache(run, repr(info))
+    save_model(path := run / "head.safetensors", info, _stored(arrays, {}))
+    reader = DefaultReader.load(ModelChoice(model=path))
+    cache = ResultCache(run, hashlib.sha256(path.read_bytes()).hexdigest())
 
     def read(texts: Sequence[str]) -> list[Reading]:
         known = cache.get(texts)

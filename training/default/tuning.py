@@ -11,17 +11,16 @@ import torch
 from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 from transformers import GPT2Model
 
 from citelsp.predict.base_model import GPT2, base_hash, fetch_base_model
 from citelsp.predict.default.head import Head, Words
-from citelsp.predict.default.tokens import Encoded, Encoder, words_of
+from citelsp.predict.default.tokens import Encoded, Encoder
 from citelsp.predict.model_file import Arrays, ModelInfo, load_model
+from training.default.batches import batch_inputs, like_length_batches
 from training.default.examples import Example
 from training.loop import Schedule, load_checkpoint, train
 
-_SORTED_BATCHES = 200
 _FACTORS = {"lora_A.default.weight": "down", "lora_B.default.weight": "up"}
 
 
@@ -109,8 +108,8 @@ def tune(
         "start_from": load_model(start_from, "default")[0].recipe if start_from else None,
     }
     schedule = Schedule(recipe.learning_rate, 50, 0.45, recipe.seed, max_steps)
-    batches = _batches(items, recipe.batch_size, chance)
-    train(task, task.tuned(), batches, _inputs, schedule, run, setup, save_every=100, precision=precision)
+    batches = like_length_batches(items, recipe.batch_size, chance)
+    train(task, task.tuned(), batches, batch_inputs, schedule, run, setup, save_every=100, precision=precision)
 
 
 def trained(run: Path) -> tuple[ModelInfo, Arrays]:
@@ -145,22 +144,3 @@ def _standardise(task: Task, items: Sequence[_Item]) -> None:
     states = torch.cat([task.states(torch.tensor([item.encoded.ids]))[0] for item in items])
     task.head.mean.copy_(states.mean(0))
     task.head.spread.copy_(states.std(0))
-
-
-def _batches(items: Sequence[_Item], size: int, chance: random.Random) -> list[list[_Item]]:
-    """Each holds sentences of like length, so that little is padding."""
-    batches = []
-    for start in range(0, len(items), size * _SORTED_BATCHES):
-        pool = sorted(items[start : start + size * _SORTED_BATCHES], key=lambda item: len(item.encoded.ids))
-        cut = [pool[first : first + size] for first in range(0, len(pool), size)]
-        batches += chance.sample(cut, len(cut))
-    return batches
-
-
-def _inputs(batch: list[_Item], device: torch.device) -> tuple[Tensor, Words, Tensor]:
-    tokens = pad_sequence([torch.tensor(item.encoded.ids) for item in batch], batch_first=True)
-    words = words_of([item.encoded for item in batch], device)
-    places = torch.zeros(words.firsts.shape)
-    for row, item in enumerate(batch):
-        places[row, list(item.places)] = 1
-    return tokens.to(device), words, places.to(device)

@@ -70,7 +70,7 @@ def gather(sentences: Sequence[Sentence], readings: Mapping[int, Reading], wante
     paragraph = np.unique([sentence.paragraph for sentence in checked], return_inverse=True)[1]
     chance = (1 - cited) / (1 + np.exp(-summaries[:, summary.LOGIT].clip(-20, 20)))
     neighbours = [*_beside(chance, paragraph), _others(chance, paragraph) / (_others(1 - cited, paragraph) + 0.5)]
-    mentions = Mentions(checked)
+    mentions = Mentions(checked, [sentence for sentence in sentences if sentence.skipped == "abstract"])
     places, is_open_name, is_cited_earlier = _places(checked, mentions, rows, summaries[rows])
     return Evidence(
         summaries[rows],
@@ -125,6 +125,9 @@ def _terms(mentions: Mentions) -> Floats:
             total(mentions.total == 1) / terms,
             total(np.log1p(mentions.earlier)) / terms / 2,
             total(mentions.near_citation_earlier) / terms,
+            total(mentions.is_own) > 0,
+            total(named & mentions.in_abstract) / names,
+            total(mentions.in_abstract) / terms,
         ]
     )
 
@@ -163,6 +166,8 @@ def _places(
         of_term(np.log(mentions.total)) / 2,
         of_term(mentions.near_citation_earlier),
         np.full(words.shape, np.log(min(len(sentences), 200)) / 4),
+        of_term(mentions.is_own),
+        of_term(mentions.in_abstract),
     ]
     return _table(columns), is_name > anywhere, is_name * earlier > 0
 

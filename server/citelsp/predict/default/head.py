@@ -9,7 +9,7 @@ from torch.nn import functional
 from citelsp.predict.default.summary import GIST_WIDTH
 
 _WIDTH = 256
-_HIDDEN = -1e4  # the logit of padding; finite, so that no loss becomes NaN
+HIDDEN = -1e4  # the logit of padding; finite, so that no loss becomes NaN
 
 
 class Words(NamedTuple):
@@ -51,17 +51,15 @@ class Head(nn.Module):
         # Reversing each sentence within its own length keeps padding last, where it cannot affect the rest.
         reverse = torch.where(is_token, words.token_counts[:, None] - 1 - steps, steps)
         tokens = _normalised(self.narrow((states - self.mean) / self.spread))
-        tokens = _normalised(tokens + 2 * _pick(self.backwards(_pick(tokens, reverse))[0], reverse))
+        tokens = _normalised(tokens + 2 * pick(self.backwards(pick(tokens, reverse))[0], reverse))
         tokens = _normalised(tokens + 2 * self.forwards(tokens)[0])
 
-        word_states = functional.gelu(
-            self.word(torch.cat([_pick(tokens, words.firsts), _pick(tokens, words.lasts)], 2))
-        )
+        word_states = functional.gelu(self.word(torch.cat([pick(tokens, words.firsts), pick(tokens, words.lasts)], 2)))
         is_padding = (steps[: words.firsts.shape[1]] >= words.word_counts[:, None])[..., None]
-        best, each = self.word_logits(word_states).float().masked_fill(is_padding, _HIDDEN).unbind(2)
+        best, each = self.word_logits(word_states).float().masked_fill(is_padding, HIDDEN).unbind(2)
         whole = (tokens * is_token[..., None]).sum(1) / words.token_counts[:, None]
         at_best = (word_states * best.detach().softmax(1)[..., None]).sum(1)
-        strongest = word_states.masked_fill(is_padding, _HIDDEN).amax(1)
+        strongest = word_states.masked_fill(is_padding, HIDDEN).amax(1)
         gist = functional.gelu(self.gist(torch.cat([whole, at_best, strongest], 1)))
         return Logits(self.cited(gist)[:, 0].float(), best, each, gist.float())
 
@@ -70,5 +68,5 @@ def _normalised(values: Tensor) -> Tensor:
     return functional.layer_norm(values, values.shape[-1:])
 
 
-def _pick(values: Tensor, positions: Tensor) -> Tensor:
+def pick(values: Tensor, positions: Tensor) -> Tensor:
     return values.gather(1, positions[..., None].expand(-1, -1, values.shape[2]))

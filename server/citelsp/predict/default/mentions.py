@@ -1,5 +1,6 @@
 """What a document has already said of each term: how often it was named, and whether it was cited."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +15,9 @@ Integers = NDArray[np.int64]
 
 _SHORTEST_TERM = 5  # shorter words that are not names are mostly grammar
 _REACH = 2  # a citation belongs to a name this many words back, as in "the Adam optimiser"
+_INTRODUCES = re.compile(
+    r"\b(?:[Ww]e (?:\w+ ){0,2}(?:propose|present|introduce|develop|call|name|release)d? |[Oo]ur (?=\w*[A-Z]|proposed))"
+)
 
 
 class Terms(NamedTuple):
@@ -21,6 +25,7 @@ class Terms(NamedTuple):
 
     codes: bytes  # an int64 for each: its hash, with the lowest bit set for a name
     before: tuple[int, ...]  # for each word, the term that a citation after it would belong to, or -1
+    own: tuple[int, ...]  # the hashes of the names that it introduces as the authors' own
 
 
 @lru_cache(maxsize=32768)
@@ -31,23 +36,32 @@ def terms_of(text: str) -> Terms:
         core, named = word.strip(PUNCTUATION), is_name(word, opens_sentence=position == 0)
         number = -1
         if named or len(core) >= _SHORTEST_TERM:
-            number = numbers.setdefault(hash(core.lower().removesuffix("s")) & ~1 | named, len(numbers))
+            number = numbers.setdefault(_hash(core) & ~1 | named, len(numbers))
         if named:
             last_name, last_name_at = number, position
         before.append(last_name if position - last_name_at < _REACH else number)
-    return Terms(np.array(list(numbers), np.int64).tobytes(), tuple(before))
+    said = _INTRODUCES.search(text)
+    own = [_hash(word.strip(PUNCTUATION)) >> 1 for word in text[said.end() :].split() if is_name(word)] if said else []
+    return Terms(np.array(list(numbers), np.int64).tobytes(), tuple(before), tuple(own[:1]))
+
+
+def _hash(core: str) -> int:
+    return hash(core.lower().removesuffix("s"))
 
 
 class Mentions:
     """Every term of every sentence, end to end, with what the document says of it elsewhere."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, sentences: Sequence[Sentence], abstract: Sequence[Sentence]) -> None:
         self.terms = [terms_of(sentence.wording.mapped.text) for sentence in sentences]
         codes = np.frombuffer(b"".join(terms.codes for terms in self.terms), np.int64)
         self.counts = np.array([len(terms.codes) // 8 for terms in self.terms])
         self.starts = np.cumsum(self.counts) - self.counts
         self.sentence = np.repeat(np.arange(len(sentences)), self.counts)
         self.is_name = (codes & 1).astype(bool)
+        announced = [terms_of(sentence.text) for sentence in abstract]
+        self.in_abstract = np.isin(codes >> 1, np.frombuffer(b"".join(t.codes for t in announced), np.int64) >> 1)
+        self.is_own = np.isin(codes >> 1, [code for terms in (*announced, *self.terms) for code in terms.own])
 
         order = np.argsort(codes >> 1, kind="stable")
         opens_group = np.diff(codes[order] >> 1, prepend=np.iinfo(np.int64).min // 2) != 0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -14,19 +15,23 @@ from citelsp.predict.base_model import base_for
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.default import summary
 from citelsp.predict.default.head import Head
-from citelsp.predict.default.tokens import Encoded, Encoder, words_of
+from citelsp.predict.default.phrases import Phrases
+from citelsp.predict.default.tokens import Encoded, Encoder, tokens_of, words_of
 from citelsp.predict.devices import Precision, fastest_precision, resolve_device
 from citelsp.predict.engine import Engine
-from citelsp.predict.model_file import load_model
+from citelsp.predict.model_file import Arrays, load_model
 from citelsp.predict.reading import Place, Progress, Reading
 from citelsp.predict.transformer import load_weights
+
+Network = TypeVar("Network", bound=torch.nn.Module)
 
 
 class DefaultReader:
     notice = None
 
-    def __init__(self, engine: Engine, encoder: Encoder, head: Head, threshold: float) -> None:
-        self.engine, self._encoder, self._head, self.threshold = engine, encoder, head, threshold
+    def __init__(self, engine: Engine, encoder: Encoder, head: Head, phrases: Phrases | None, threshold: float) -> None:
+        self.engine, self.threshold = engine, threshold
+        self._encoder, self._head, self._phrases = encoder, head, phrases
 
     @classmethod
     def load(
@@ -39,9 +44,9 @@ class DefaultReader:
         try:
             weights = with_adapters(load_weights(base.weights, info.layers, half_embeddings=True), arrays)
             engine = Engine(weights, device, precision or fastest_precision(device, allow_int8=True))
-            head = Head(engine.model.width)
-            head.load_state_dict({name: torch.from_numpy(arrays[f"head.{name}"]) for name in head.state_dict()})
-            return cls(engine, Encoder(base.tokenizer), head.to(device).eval(), info.thresholds["balanced"])
+            head = _loaded(Head(engine.model.width), arrays, "head", device)
+            phrases = _loaded(Phrases(), arrays, "phrases", device) if "phrases.table" in arrays else None
+            return cls(engine, Encoder(base.tokenizer), head, phrases, info.thresholds["balanced"])
         except torch.OutOfMemoryError as error:
             raise CitelspError(f"{device} has too little free memory for the model; choose the device cpu") from error
         except (KeyError, RuntimeError) as error:
@@ -71,7 +76,10 @@ class DefaultReader:
     def _read_batch(self, batch: list[Encoded], typing: bool) -> list[Reading]:
         states = self.engine.states([sentence.ids for sentence in batch], typing=typing)
         padded = pad_sequence([rows[1:] for rows in states], batch_first=True)
-        logits = self._head(padded, words_of(batch, padded.device))
+        layout = words_of(batch, padded.device)
+        logits = self._head(padded, layout)
+        if self._phrases:
+            logits = self._phrases.blended(logits, tokens_of(batch, padded.device), layout)
         best, words = _with_spare_words(logits.best.log_softmax(1)).topk(summary.CANDIDATES)
         each = _with_spare_words(logits.each).gather(1, words)
         best, each = best.clamp(summary.IMPOSSIBLE), each.clamp(summary.IMPOSSIBLE)
@@ -85,6 +93,11 @@ class DefaultReader:
         best = Place(int(row[summary.WORDS.start]), confidence)
         cite = confidence >= self.threshold
         return Reading(best.word, confidence, cite, (best,) if cite else (), packed)
+
+
+def _loaded(network: Network, arrays: Arrays, prefix: str, device: torch.device) -> Network:
+    network.load_state_dict({name: torch.from_numpy(arrays[f"{prefix}.{name}"]) for name in network.state_dict()})
+    return network.to(device).eval()
 
 
 def _with_spare_words(logits: Tensor) -> Tensor:

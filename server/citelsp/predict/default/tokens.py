@@ -35,6 +35,11 @@ class Encoder:
         return encoded
 
 
+def tokens_of(batch: Sequence[Encoded], device: torch.device) -> torch.Tensor:
+    most = max(len(sentence.ids) for sentence in batch)
+    return torch.tensor([ids + [0] * (most - len(ids)) for ids, _ in batch], device=device)
+
+
 def words_of(batch: Sequence[Encoded], device: torch.device) -> Words:
     most = max(len(sentence.word_starts) for sentence in batch)
     firsts, lasts = [], []
