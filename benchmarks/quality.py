@@ -9,7 +9,7 @@ from citelsp.predict.choice import ModelChoice
 from citelsp.predict.predictor import Predictor
 from citelsp.predict.reading import Prediction
 from citelsp.prose.sentence import Sentence
-from citelsp.scoring.gold import read_gold
+from citelsp.scoring.gold import GoldSentence, read_gold
 from training.default.documents import held_out_papers, read_all
 from training.default.finishing import FALSE_FLAGS, field_outcomes
 from training.default.measures import Outcomes, balanced_f1
@@ -25,14 +25,22 @@ def print_table(title: str, rows: Mapping[str, Figures]) -> None:
         print(f"| {name.replace('-', ' ')} | {' | '.join(f'{100 * row[column]:.1f}' for column in columns)} |")
 
 
+def one_place_each(gold: Sequence[GoldSentence]) -> list[GoldSentence]:
+    """As in the paper's gold standard. With one answer a sentence, each further place is a miss for any method."""
+    cited = [sentence for sentence in gold if len(sentence.places) == 1]
+    return cited + [sentence for sentence in gold if not sentence.places][: len(cited)]
+
+
 def lone_sentences(predictor: Predictor, folder: Path) -> dict[str, Figures]:
     assert predictor.info
     rows = {}
     for path in sorted(folder.glob("*.txt")):
-        gold = read_gold(path)
-        readings = predictor.read([sentence.text for sentence in gold])
-        coarse, fine = balanced_f1(gold, readings, predictor.info.thresholds["balanced"])
-        rows[path.stem] = {"coarse F1": coarse, "fine F1": fine}
+        gold, figures = read_gold(path), {}
+        for kind, chosen in (("one place", one_place_each(gold)), ("any number", gold)):
+            readings = predictor.read([sentence.text for sentence in chosen])
+            coarse, fine = balanced_f1(chosen, readings, predictor.info.thresholds["balanced"])
+            figures |= {f"{kind}: coarse F1": coarse, f"{kind}: fine F1": fine}
+        rows[path.stem] = figures
     return rows
 
 

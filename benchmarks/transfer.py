@@ -45,7 +45,6 @@ def main() -> None:
             "found by default": third.recall(threshold),
             "false flags by default": third.false_flags(threshold),
             "exact place": third.exact_place,
-            "exact place, of those found": float(third.exact[third.lifted & (third.confidence >= threshold)].mean()),
             "all lifted: found at 5%": bare.recall(bare.threshold_at(0.05)),
         }
     print_table("manuscript", rows)
