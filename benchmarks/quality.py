@@ -35,7 +35,7 @@ def lone_sentences(predictor: Predictor, folder: Path) -> dict[str, Figures]:
     assert predictor.info
     rows = {}
     for path in sorted(folder.glob("*.txt")):
-        gold, figures = read_gold(path), {}
+        gold, figures = read_gold(path), Figures()
         for kind, chosen in (("one place", one_place_each(gold)), ("any number", gold)):
             readings = predictor.read([sentence.text for sentence in chosen])
             coarse, fine = balanced_f1(chosen, readings, predictor.info.thresholds["balanced"])

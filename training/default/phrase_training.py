@@ -46,7 +46,7 @@ def train_phrases(papers: Path, run: Path, seed: int, batch_size: int = 256) -> 
         network.param_groups[0]["lr"] = _NETWORK_RATE * min(1, 2 * (1 - step / len(batches)))
         model.zero_grad()
         torch.autograd.backward(_loss(model, batch))
-        with torch.sparse.check_sparse_tensor_invariants(enable=False):
+        with torch.sparse.check_sparse_tensor_invariants(enable=False):  # type: ignore[no-untyped-call]
             table.step()
         network.step()
     run.mkdir(parents=True, exist_ok=True)
