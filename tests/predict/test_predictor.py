@@ -38,10 +38,10 @@ def test_sensitivities_are_in_order(predictor):
     assert 1 > low > medium > high > 0
 
 
-def test_a_name_that_was_cited_at_its_first_mention_is_less_in_need(predictor):
+def test_a_name_that_was_cited_at_its_first_mention_is_not_asked_for_again(predictor):
     opening = "We compare optimisers on the CIFAR benchmark~\\cite{c}.\n\nOur first choice is %s~\\cite{a}.\n\n"
     again, new = (predict(predictor, opening % first + NAME) for first in ("Adam", "Lion"))
-    assert again.confidence < new.confidence
+    assert (predictor.flags(again, None), predictor.flags(new, None)) == (False, True)
 
 
 def test_each_name_in_a_list_gets_a_place(predictor):

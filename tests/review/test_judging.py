@@ -56,6 +56,12 @@ def test_findings_in_cited_sentences_are_opt_in_and_stay_away_from_the_citation(
     assert words(draft, finding) == ["SALMON"]
 
 
+def test_a_citation_does_not_answer_for_the_next_item_of_a_list(tmp_path):
+    body = r"We map with BWA~\cite{a}, SALMON and others of that kind."
+    draft, (finding,) = reviewed(tmp_path, body, threshold=0, checkCited=True)
+    assert words(draft, finding) == ["SALMON"]
+
+
 def test_a_dismissed_finding_goes_but_an_accepted_one_stays_in_the_editor(tmp_path):
     draft, (finding,) = reviewed(tmp_path, NAMED)
     accept(draft.manuscript.project, {draft.path: [finding.sentence.text]})

@@ -84,4 +84,10 @@ def _is_covered(sentence: Sentence, place: Place) -> bool:
         return False
     if not sentence.citations or place.word == sentence.text.count(" "):
         return True  # a cited footnote, or any citation, answers for the sentence as a whole
-    return any(abs(citation.word - place.word) <= _NEAR for citation in sentence.citations)
+    words = sentence.text.split()
+    return any(_is_one_phrase(words, *sorted((citation.word, place.word))) for citation in sentence.citations)
+
+
+def _is_one_phrase(words: list[str], first: int, last: int) -> bool:
+    """Near each other, and not two items of a list."""
+    return last - first <= _NEAR and not any(word.endswith(",") or word in {"and", "or"} for word in words[first:last])

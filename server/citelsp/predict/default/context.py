@@ -15,6 +15,8 @@ from citelsp.predict.reading import Prediction, Reading
 from citelsp.prose.sentence import Sentence
 
 THRESHOLDS = ("balanced", "also", "low", "medium", "high")
+# Some authors cite a name again at once, so the networks stay keen on it; but one who has not is missing nothing.
+_REPEAT_PENALTY = np.float32(1.5)
 _PARTS = [
     f"{network}.{layer}.{part}" for network in ("place", "cited") for layer in "02" for part in ("weight", "bias")
 ]
@@ -49,7 +51,9 @@ class ContextModel:
         """Each network gives a correction to the head's own logits."""
         logits = evidence.summaries[:, summary.LOGIT] + self._network("cited", sentence_inputs(evidence))
         places = evidence.summaries[:, summary.BEST] + self._network("place", evidence.places)
-        return Verdicts(_sigmoid(logits), places.argmax(1).tolist())
+        choices = places.argmax(1)
+        repeated = evidence.cited_lately[np.arange(len(choices)), choices]
+        return Verdicts(_sigmoid(logits - _REPEAT_PENALTY * repeated), choices.tolist())
 
     def predict(
         self, sentences: Sequence[Sentence], readings: Mapping[int, Reading], wanted: Sequence[int]
@@ -57,7 +61,7 @@ class ContextModel:
         evidence = gather(sentences, readings, wanted)
         confidences, choices = self.verdicts(evidence)
         chances = _sigmoid(evidence.summaries[:, summary.EACH])
-        is_further = (chances >= self._also_threshold) & ~evidence.is_cited_earlier
+        is_further = (chances >= self._also_threshold) & (evidence.cited_lately == 0)
         candidates = evidence.summaries[:, summary.WORDS].astype(int).tolist()
         predictions = []
         columns = zip(wanted, candidates, choices, confidences.tolist(), is_further.tolist(), strict=True)
@@ -66,7 +70,7 @@ class ContextModel:
             if sentence.wording.cited:
                 open_names = np.flatnonzero(is_further[row] & evidence.is_open_name[row]).tolist()
                 taken = [citation.word for citation in sentence.citations]
-                free = [slot for slot in open_names if _apart(words[slot], taken)]
+                free = [slot for slot in open_names if _apart(words[slot], taken, sentence.text)]
                 word, confidence = (words[free[0]], float(chances[row, free[0]])) if free else (word, 0.0)
                 predictions.append(Prediction(word, confidence, bool(free), (), "name"))
                 continue
@@ -86,11 +90,10 @@ class ContextModel:
         return outputs
 
 
-def _apart(word: int, others: Sequence[int], text: str = "") -> bool:
+def _apart(word: int, others: Sequence[int], text: str) -> bool:
     """Neighbouring words are one place, unless a comma makes them items of a list."""
     return all(
-        abs(word - other) > 1 or (word != other and text != "" and text.split()[min(word, other)].endswith(","))
-        for other in others
+        abs(word - other) > 1 or (word != other and text.split()[min(word, other)].endswith(",")) for other in others
     )
 
 

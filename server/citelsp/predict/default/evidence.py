@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
     terms: Floats  # whether its terms are new, or cited already
     places: Floats  # (sentence, candidate, feature)
     is_open_name: NDArray[np.bool_]  # (sentence, candidate): it follows a name that is cited nowhere
-    is_cited_earlier: NDArray[np.bool_]
+    cited_lately: Floats  # (sentence, candidate): 0 unless it follows a name cited earlier, and near 1 if just before
 
 
 def paragraph_mates(sentences: Sequence[Sentence], wanted: Sequence[int]) -> list[int]:
@@ -71,7 +71,7 @@ def gather(sentences: Sequence[Sentence], readings: Mapping[int, Reading], wante
     chance = (1 - cited) / (1 + np.exp(-summaries[:, summary.LOGIT].clip(-20, 20)))
     neighbours = [*_beside(chance, paragraph), _others(chance, paragraph) / (_others(1 - cited, paragraph) + 0.5)]
     mentions = Mentions(checked, [sentence for sentence in sentences if sentence.skipped == "abstract"])
-    places, is_open_name, is_cited_earlier = _places(checked, mentions, rows, summaries[rows])
+    places, is_open_name, cited_lately = _places(checked, mentions, rows, summaries[rows])
     return Evidence(
         summaries[rows],
         _surroundings(checked, cited, paragraph)[rows],
@@ -79,7 +79,7 @@ def gather(sentences: Sequence[Sentence], readings: Mapping[int, Reading], wante
         _terms(mentions)[rows],
         places,
         is_open_name,
-        is_cited_earlier,
+        cited_lately,
     )
 
 
@@ -128,13 +128,16 @@ def _terms(mentions: Mentions) -> Floats:
             total(mentions.is_own) > 0,
             total(named & mentions.in_abstract) / names,
             total(mentions.in_abstract) / terms,
+            total(_lately(mentions.since_mention)) / terms,
+            total(named * _lately(mentions.since_mention)) / names,
+            total(named * _lately(mentions.since_citation)) / names,
         ]
     )
 
 
 def _places(
     sentences: Sequence[Sentence], mentions: Mentions, rows: NDArray[np.intp], summaries: Floats
-) -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_]]:
+) -> tuple[Floats, NDArray[np.bool_], Floats]:
     words = summaries[:, summary.WORDS].astype(np.int64)
     before = [mentions.terms[row].before for row in rows.tolist()]
     term = np.array([[terms[word] for word in four] for terms, four in zip(before, words.tolist(), strict=True)])
@@ -168,8 +171,16 @@ def _places(
         np.full(words.shape, np.log(min(len(sentences), 200)) / 4),
         of_term(mentions.is_own),
         of_term(mentions.in_abstract),
+        of_term(_lately(mentions.since_mention)),
+        of_term(_lately(mentions.since_citation)),
+        is_name * earlier,
     ]
-    return _table(columns), is_name > anywhere, is_name * earlier > 0
+    return _table(columns), is_name > anywhere, is_name * of_term(_lately(mentions.since_citation))
+
+
+def _lately(sentences_since: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Authors cite a name again some sections on, but seldom on the same page."""
+    return _NEARBY / (_NEARBY + sentences_since)
 
 
 def _beside(values: Floats, paragraph: NDArray[np.intp], distance: int = 1) -> tuple[Floats, Floats]:

@@ -63,13 +63,14 @@ class Mentions:
         self.in_abstract = np.isin(codes >> 1, np.frombuffer(b"".join(t.codes for t in announced), np.int64) >> 1)
         self.is_own = np.isin(codes >> 1, [code for terms in (*announced, *self.terms) for code in terms.own])
 
-        order = np.argsort(codes >> 1, kind="stable")
+        self._order = order = np.argsort(codes >> 1, kind="stable")
+        self._rank = np.empty_like(order)
+        self._rank[order] = np.arange(len(order))
         opens_group = np.diff(codes[order] >> 1, prepend=np.iinfo(np.int64).min // 2) != 0
-        self._term = np.empty_like(order)
-        self._term[order] = np.cumsum(opens_group) - 1
-        self.earlier = np.empty_like(order)
-        self.earlier[order] = np.arange(len(order)) - np.flatnonzero(opens_group)[self._term[order]]
+        self._term = (np.cumsum(opens_group) - 1)[self._rank]
+        self.earlier = self._rank - np.flatnonzero(opens_group)[self._term]
         self.total = np.bincount(self._term)[self._term]
+        self.since_mention = self._sentences_since(order)
 
         cited = [(index, sentence) for index, sentence in enumerate(sentences) if sentence.wording.cited]
         anchors = [
@@ -78,15 +79,23 @@ class Mentions:
             for citation in sentence.citations
             if (before := self.terms[index].before) and (term := before[citation.word]) >= 0
         ]
-        first_cited = self._first_sentence(np.array(anchors, np.int64))
-        self.cited_earlier = first_cited < self.sentence
-        self.cited_anywhere = first_cited < len(sentences)
+        self.since_citation = self._sentences_since(np.array(anchors, np.int64))
+        self.cited_earlier = np.isfinite(self.since_citation)
+        self.cited_anywhere = self._first_sentence(np.array(anchors, np.int64)) < len(sentences)
         is_cited = np.zeros(len(sentences), bool)
         is_cited[[index for index, _ in cited]] = True
         self.near_citation_earlier = self._first_sentence(np.flatnonzero(is_cited[self.sentence])) < self.sentence
 
     def per_sentence(self, values: NDArray[np.generic]) -> NDArray[np.float64]:
         return np.bincount(self.sentence, values.astype(np.float64), len(self.counts)).astype(np.float64)
+
+    def _sentences_since(self, mentions: Integers) -> NDArray[np.float64]:
+        """For every mention, how far back its term last was among `mentions`; infinite if it never was."""
+        marked = np.full(len(self._order), -1)
+        marked[self._rank[mentions]] = self._rank[mentions]
+        latest = np.concatenate([[-1], np.maximum.accumulate(marked)])[self._rank]
+        found = self._order[latest]
+        return np.where((latest >= 0) & (self._term[found] == self._term), self.sentence - self.sentence[found], np.inf)
 
     def _first_sentence(self, mentions: Integers) -> Integers:
         """For every mention, the first sentence in which its term is among `mentions`."""
