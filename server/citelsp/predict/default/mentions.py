@@ -67,7 +67,7 @@ class Mentions:
         self._rank = np.empty_like(order)
         self._rank[order] = np.arange(len(order))
         opens_group = np.diff(codes[order] >> 1, prepend=np.iinfo(np.int64).min // 2) != 0
-        self._term = (np.cumsum(opens_group) - 1)[self._rank]
+        self._term: Integers = (np.cumsum(opens_group) - 1)[self._rank]
         self.earlier = self._rank - np.flatnonzero(opens_group)[self._term]
         self.total = np.bincount(self._term)[self._term]
         self.since_mention = self._sentences_since(order)
