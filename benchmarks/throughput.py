@@ -16,7 +16,7 @@ from citelsp.predict.devices import Precision, fastest_precision
 from citelsp.scoring.gold import read_gold
 from training.default.measures import balanced_f1
 
-_BASELINE_SENTENCES = 8
+_BASELINE_SENTENCES = 30
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from citelsp.predict.projection import avx2_projection, vnni_projection
+from citelsp.predict.projection import avx2_projection, projection, vnni_projection
 
 pytestmark = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="8 bits are used only with AVX2")
 both = pytest.mark.parametrize("make", [avx2_projection, vnni_projection])
@@ -32,3 +32,11 @@ def test_a_row_does_not_depend_on_its_batch(make):
 def test_the_largest_products_do_not_overflow(make, value):
     result = make(torch.ones(64, 16), torch.zeros(16))(torch.full((2, 64), value))
     torch.testing.assert_close(result, torch.full((2, 16), 64 * value), rtol=0.01, atol=1e-6)
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 0.3)])
+@pytest.mark.parametrize("count", [1, 20])
+def test_a_packed_matrix_gives_the_plain_product(precision, tolerance, count):
+    weight, bias, rows = matrices()
+    result = projection(weight, bias, torch.device("cpu"), precision)(rows[:count])
+    torch.testing.assert_close(result, rows[:count] @ weight + bias, rtol=0, atol=tolerance)

@@ -9,6 +9,7 @@ from citelsp.predict.devices import Precision
 
 Projection = Callable[[Tensor], Tensor]
 
+_USUAL_ROWS = 256
 _LARGEST_BYTE = 127
 # AVX2 adds two products of an unsigned and a signed byte in 16 bits. With larger weights that sum could overflow.
 _LARGEST_AVX2_WEIGHT = 63
@@ -21,8 +22,17 @@ def projection(weight: Tensor, bias: Tensor, device: torch.device, precision: Pr
         has_vnni = torch.cpu.get_capabilities().get("avx512_vnni")
         return vnni_projection(weight, bias) if has_vnni else avx2_projection(weight, bias)
     dtype: torch.dtype = getattr(torch, precision)
+    instructions = {"float32": "avx2", "bfloat16": "avx512_bf16"}.get(precision, "")
+    if device.type == "cpu" and torch.cpu.get_capabilities().get(instructions):
+        return packed_projection(weight.to(dtype), bias)
     matrix = weight.to(device, dtype)
     return lambda rows: (rows.to(dtype) @ matrix) + bias
+
+
+def packed_projection(weight: Tensor, bias: Tensor) -> Projection:
+    """Laid out once for oneDNN, as torch's own compiler does; `@` lays the matrix out again for every batch."""
+    dtype, matrix = weight.dtype, torch.ops.mkldnn._reorder_linear_weight(weight.T.contiguous(), _USUAL_ROWS)
+    return lambda rows: torch.ops.mkldnn._linear_pointwise(rows.to(dtype), matrix, None, "none", [], "") + bias
 
 
 def vnni_projection(weight: Tensor, bias: Tensor) -> Projection:
