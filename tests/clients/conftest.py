@@ -3,13 +3,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-PATIENCE_S = 900
+PATIENCE_S = 600
 
 
 @pytest.fixture(scope="session")
@@ -36,21 +37,17 @@ def run():
     """Run a program to its end, leave none of its children behind, and fail with its output if it fails."""
 
     def run(*command, env=None, cwd=None):
-        with subprocess.Popen(
-            command,
-            env=env,
-            cwd=cwd,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            start_new_session=True,
-        ) as process:
-            try:
-                output, _ = process.communicate(timeout=PATIENCE_S)
-            finally:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
+        # A file, not a pipe: a child that outlives the program would hold a pipe open, and us waiting.
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            with subprocess.Popen(command, env=env, cwd=cwd, start_new_session=True, **streams) as process:
+                try:
+                    process.wait(PATIENCE_S)
+                finally:
+                    with suppress(ProcessLookupError):
+                        os.killpg(process.pid, signal.SIGKILL)
+            log.seek(0)
+            output = log.read()
         if process.returncode:
             pytest.fail(output, pytrace=False)
         return output
