@@ -18,7 +18,7 @@ from citelsp.predict.model_file import load_model
 from citelsp.predict.paper.methods import BIAS, load_reader, quiet_transformers, tuned
 from citelsp.predict.paper.pieces import PLACEHOLDER, split_pieces
 from citelsp.predict.paper.ranking import keep_best
-from citelsp.predict.reading import Place, Reading
+from citelsp.predict.results import Place, Reading
 from citelsp.scoring.gold import read_gold
 
 Read = Callable[[Sequence[str]], list[Reading]]

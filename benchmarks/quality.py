@@ -6,8 +6,9 @@ from pathlib import Path
 from statistics import mean
 
 from citelsp.predict.choice import ModelChoice
+from citelsp.predict.model_file import load_info
 from citelsp.predict.predictor import Predictor
-from citelsp.predict.reading import Prediction
+from citelsp.predict.results import Prediction
 from citelsp.prose.sentence import Sentence
 from citelsp.scoring.gold import GoldSentence, read_gold
 from training.default.documents import held_out_papers, read_all
@@ -32,13 +33,14 @@ def one_place_each(gold: Sequence[GoldSentence]) -> list[GoldSentence]:
 
 
 def lone_sentences(predictor: Predictor, folder: Path) -> dict[str, Figures]:
-    assert predictor.info
+    threshold = predictor.threshold_for("balanced")
+    assert threshold
     rows = {}
     for path in sorted(folder.glob("*.txt")):
         gold, figures = read_gold(path), Figures()
         for kind, chosen in (("one place", one_place_each(gold)), ("any number", gold)):
             readings = predictor.read([sentence.text for sentence in chosen])
-            coarse, fine = balanced_f1(chosen, readings, predictor.info.thresholds["balanced"])
+            coarse, fine = balanced_f1(chosen, readings, threshold)
             figures |= {f"{kind}: coarse F1": coarse, f"{kind}: fine F1": fine}
         rows[path.stem] = figures
     return rows
@@ -49,7 +51,7 @@ def document_figures(found: Outcomes, threshold: float) -> Figures:
         "found at 5% false flags": found.recall(found.threshold_at(0.05)),
         "found by default": found.recall(threshold),
         "false flags by default": found.false_flags(threshold),
-        "exact place": found.exact_place,
+        "exact place": found.exact_place(threshold),
         "calibration error": found.calibration_error,
     }
 
@@ -63,8 +65,8 @@ def main() -> None:
     parser.add_argument("--model", type=Path)
     options = parser.parse_args()
     predictor = Predictor(ModelChoice(model=options.model))
-    assert predictor.info
-    thresholds = predictor.info.thresholds
+    assert predictor.choice.model_path
+    thresholds = load_info(predictor.choice.model_path).thresholds
     print_table("balanced sentences", lone_sentences(predictor, options.dataset / options.split))
 
     papers = held_out_papers(options.papers, options.split, options.sentences)
@@ -78,7 +80,7 @@ def main() -> None:
     for title, fields in (("a third lifted", third), ("all lifted", everything)):
         print_table(title, {field: document_figures(found, thresholds["medium"]) for field, found in fields.items()})
     alone = field_outcomes(papers, without_context, 1 / 3)
-    rows = {f: {"found at 5%": o.recall(o.threshold_at(0.05)), "exact place": o.exact_place} for f, o in alone.items()}
+    rows = {f: document_figures(o, o.threshold_at(0.05)) for f, o in alone.items()}
     print_table("a third lifted, without the context stage", rows)
     for name in FALSE_FLAGS:
         found = mean(field.recall(thresholds[name]) for field in third.values())

@@ -44,7 +44,7 @@ def main() -> None:
             "found at 5% false flags": third.recall(third.threshold_at(0.05)),
             "found by default": third.recall(threshold),
             "false flags by default": third.false_flags(threshold),
-            "exact place": third.exact_place,
+            "exact place": third.exact_place(threshold),
             "all lifted: found at 5%": bare.recall(bare.threshold_at(0.05)),
         }
     print_table("manuscript", rows)

@@ -62,7 +62,7 @@ def test_cached_uncached_and_batched_agree_under_random_edits(reference, device,
         versions.append(list(draft))
         results += cached.states([draft], typing=True)
         assert error(results[-1], uncached.states([draft], typing=True)[0]) < tolerance
-        assert cached.cache.bytes_used <= 400_000
+        assert cached.cache.currsize <= 400_000
     assert cached.tokens_computed < 0.8 * uncached.tokens_computed
     assert max(map(len, versions)) > WINDOW
     assert max(map(error, results, uncached.states(versions))) < tolerance

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from citelsp.predict.need import what_needs_support
+from citelsp.predict.names_and_claims import what_needs_support
 from citelsp.predict.predictor import Predictor
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.parsing import parse

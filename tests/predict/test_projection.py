@@ -40,3 +40,12 @@ def test_a_packed_matrix_gives_the_plain_product(precision, tolerance, count):
     weight, bias, rows = matrices()
     result = projection(weight, bias, torch.device("cpu"), precision)(rows[:count])
     torch.testing.assert_close(result, rows[:count] @ weight + bias, rtol=0, atol=tolerance)
+
+
+@pytest.mark.parametrize("precision", ["int8", "float32"])
+def test_without_torchs_private_operators_the_plain_product_stands_in(monkeypatch, precision):
+    weight, bias, rows = matrices()
+    for library in ("onednn", "mkldnn"):
+        monkeypatch.setattr(torch.ops, library, object())
+    monkeypatch.delattr(torch, "_int_mm")
+    torch.testing.assert_close(projection(weight, bias, torch.device("cpu"), precision)(rows), rows @ weight + bias)

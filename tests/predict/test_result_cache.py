@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from citelsp.predict.reading import Place, Reading
 from citelsp.predict.result_cache import ResultCache
+from citelsp.predict.results import Place, Reading
 
 READING = Reading(3, 0.625, True, (Place(3, 0.5),), b"\0\1\2")
 
@@ -54,7 +54,7 @@ def test_a_locked_cache_is_left_whole(tmp_path):
 
 WRITER = """
 import pathlib, sys
-from citelsp.predict.reading import Reading
+from citelsp.predict.results import Reading
 from citelsp.predict.result_cache import ResultCache
 cache = ResultCache(pathlib.Path(sys.argv[1]), "model")
 for n in range(50):

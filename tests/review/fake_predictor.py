@@ -1,4 +1,4 @@
-from citelsp.predict.reading import Prediction
+from citelsp.predict.results import Prediction
 
 
 class CapitalsPredictor:

@@ -14,7 +14,7 @@ from citelsp.predict.default import summary
 from citelsp.predict.default.context import sentence_inputs
 from citelsp.predict.default.evidence import gather
 from citelsp.predict.model_file import Arrays
-from citelsp.predict.reading import Reading
+from citelsp.predict.results import Reading
 from training.corpora.papers import Paper
 from training.default.documents import varied_drafts
 

@@ -1,19 +1,17 @@
 """Whole papers with citations lifted out, as the context stage is trained and measured on them."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from tqdm import tqdm
 
-from citelsp.predict.reading import Reading
+from citelsp.predict.results import Read, Reading
 from citelsp.prose.sentence import Sentence
 from citelsp.scoring.lifting import is_liftable, lift
 from training.corpora.papers import Paper, fields_in, read_papers
-
-Read = Callable[[Sequence[str]], list[Reading]]
 
 
 class LiftedText(NamedTuple):

@@ -13,14 +13,14 @@ from citelsp.predict.default import summary
 from citelsp.predict.default.context import ContextModel
 from citelsp.predict.default.reader import DefaultReader
 from citelsp.predict.model_file import Arrays, ModelInfo, load_model, save_model
-from citelsp.predict.reading import Prediction, Reading
 from citelsp.predict.result_cache import ResultCache
+from citelsp.predict.results import Prediction, Read, Reading
 from citelsp.prose.sentence import Sentence
 from citelsp.scoring.gold import GoldSentence, read_gold
 from citelsp.scoring.lifting import is_liftable
 from training.corpora.papers import Paper
 from training.default.context_training import tabulate, train_context
-from training.default.documents import Read, held_out_papers, lifted, read_all
+from training.default.documents import held_out_papers, lifted, read_all
 from training.default.measures import Outcomes, Predict, balanced_f1, outcomes
 from training.default.phrase_training import trained_phrases
 from training.default.tuning import trained
@@ -41,7 +41,7 @@ def finish(run: Path, papers: Path, dataset: Path, model: Path, sentences_per_fi
     context = train_context(tabulate(held_out, readings, seed), seed)
     balanced = [read_gold(path) for path in sorted((dataset / "dev").glob("*.txt"))]
     thresholds = {"balanced": _balanced_threshold(balanced, read), "also": _also_threshold(held_out, readings)}
-    by_field = field_outcomes(held_out, predict_with(ContextModel(context, thresholds["also"]), readings), 1 / 3)
+    by_field = field_outcomes(held_out, predict_with(ContextModel(context, thresholds), readings), 1 / 3)
     for name, rate in FALSE_FLAGS.items():
         thresholds[name] = _threshold_for(rate, list(by_field.values()))
     made = {"fields": sorted(by_field), "context_papers": len(held_out), "context_seed": seed}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from citelsp.predict.reading import Prediction, Reading
+from citelsp.predict.results import Prediction, Reading
 from citelsp.prose.sentence import Sentence
 from citelsp.scoring.gold import GoldSentence
 from citelsp.scoring.metrics import score
@@ -35,9 +35,10 @@ class Outcomes(NamedTuple):
     def false_flags(self, threshold: float) -> float:
         return float((self.confidence[~self.lifted] >= threshold).mean())
 
-    @property
-    def exact_place(self) -> float:
-        return float(self.exact[self.lifted].mean())
+    def exact_place(self, threshold: float) -> float:
+        """As in `citelsp eval`: of the lifted citations that are found, the share at the author's word."""
+        found = self.lifted & (self.confidence >= threshold)
+        return float(self.exact[found].sum() / max(found.sum(), 1))
 
     @property
     def calibration_error(self) -> float:

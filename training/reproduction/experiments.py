@@ -16,7 +16,7 @@ from citelsp.predict.paper.methods import load_gm_s2orc
 from citelsp.predict.paper.placeholder import decide
 from citelsp.predict.paper.rules import CODE_RULES, PAPER_RULES, Rule, drop_after_verb, drop_after_verb_but_ing
 from citelsp.predict.predictor import Predictor
-from citelsp.predict.reading import Reading
+from citelsp.predict.results import Reading
 from citelsp.scoring.gold import GoldSentence
 from citelsp.scoring.metrics import Answer, trivial_answers
 

@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 
 from citelsp.errors import CitelspError
 from citelsp.predict.model_file import ModelInfo
-from citelsp.predict.reading import Progress
+from citelsp.predict.results import Progress
 
 GPT2 = "openai-community/gpt2"
 _LAYER = re.compile(r"(?:^|\.)(?:h|layer)\.(\d+)\.")

@@ -86,7 +86,7 @@ class Engine:
     def _run(self, batch: list[Tokens]) -> Sequence[Tensor]:
         lengths = [len(tokens) for tokens in batch]
         # A short document fits in the cache whole, and then even its first edit is cheap.
-        keep = self.cache.has_room and sum(lengths) <= _BATCH_TOKENS["cpu"]
+        keep = self.cache.currsize < self.cache.maxsize // 2 and sum(lengths) <= _BATCH_TOKENS["cpu"]
         packed, keys_values = self.model.forward(batch, keep=keep)
         self.tokens_computed += sum(lengths)
         states: Sequence[Tensor] = torch.split(packed, lengths)

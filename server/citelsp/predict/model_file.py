@@ -28,6 +28,7 @@ class ModelInfo:
     thresholds: dict[str, float] = field(default_factory=dict)
     recipe: dict[str, Any] = field(default_factory=dict)  # how it was made: data, seed, settings
     format_version: int = FORMAT_VERSION
+    architecture: str | None = None
 
 
 def save_model(path: Path, info: ModelInfo, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -35,7 +36,8 @@ def save_model(path: Path, info: ModelInfo, arrays: Mapping[str, NDArray[Any]]) 
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".draft")
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    draft.write_bytes(save(contiguous, metadata={_HEADER_KEY: json.dumps(asdict(info))}))
+    header = {name: value for name, value in asdict(info).items() if value is not None}
+    draft.write_bytes(save(contiguous, metadata={_HEADER_KEY: json.dumps(header)}))
     draft.replace(path)
 
 
@@ -55,6 +57,10 @@ def load_model(path: Path, method: str | None = None, prefix: str = "") -> tuple
     if method and info.method != method:
         raise CitelspError(f"{path} was trained for the method {info.method}, not {method}; choose that method")
     return info, arrays
+
+
+def load_info(path: Path, method: str | None = None) -> ModelInfo:
+    return load_model(path, method, prefix="no arrays")[0]
 
 
 def _description(path: Path, header: dict[str, Any]) -> ModelInfo:

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from importlib.metadata import version
 
+from cachetools import LRUCache
+
 from citelsp.cache_folder import cache_folder
 from citelsp.errors import CitelspError
 from citelsp.predict.choice import ModelChoice
-from citelsp.predict.default.context import ContextModel
-from citelsp.predict.default.evidence import paragraph_mates
-from citelsp.predict.model_file import ModelInfo, load_model
-from citelsp.predict.need import what_needs_support
-from citelsp.predict.reading import Prediction, Progress, Reader, Reading
+from citelsp.predict.model import Model, open_model
 from citelsp.predict.result_cache import ResultCache
+from citelsp.predict.results import Prediction, Progress, Reader, Reading
 from citelsp.prose.sentence import Sentence
 
 _MOST_IN_MEMORY = 40_000
@@ -27,7 +26,7 @@ class Predictor:
         self.progress = progress
         self._uses_disk = cache
         self._reader: Reader | None = None
-        self._readings: dict[str, Reading] = {}
+        self._readings: LRUCache[str, Reading] = LRUCache(_MOST_IN_MEMORY)
 
     @property
     def is_loaded(self) -> bool:
@@ -46,22 +45,14 @@ class Predictor:
     def notice(self) -> str | None:
         return self._reader.notice if self._reader else None
 
-    @cached_property
-    def info(self) -> ModelInfo | None:
-        """What the trained file says of itself."""
-        path = self.choice.model_path
-        return load_model(path, self.choice.base_method, prefix="no arrays")[0] if path else None
-
-    @property
-    def description(self) -> str:
-        info = self.info
-        return f"{self.choice.method} ({info.layers} layers of {info.base_model})" if info else self.choice.method
-
     def load(self) -> Reader:
         if not self._reader:
             if self.progress:
                 self.progress("Loading the model", None)
-            self._reader = _load_reader(self.choice, self.progress)
+            try:
+                self._reader = self._model.load(self.progress)
+            except ImportError as error:
+                raise CitelspError(f"the model cannot be loaded ({error}); install citelsp again") from error
         return self._reader
 
     def check_device(self) -> None:
@@ -84,31 +75,17 @@ class Predictor:
             found |= computed
             if disk and not self.notice:  # a stand-in's results must not come back later without their label
                 disk.put(computed)
-        self._readings |= found
-        readings = [self._readings[text] for text in texts]
-        if len(self._readings) > max(_MOST_IN_MEMORY, 2 * len(texts)):
-            newest = list(self._readings.items())[-_MOST_IN_MEMORY // 2 :]
-            self._readings = dict(newest) | dict(zip(texts, readings, strict=True))
+        readings = [found.get(text) or self._readings[text] for text in texts]
+        self._readings.update(found)
         return readings
 
     def predict(self, sentences: Sequence[Sentence], wanted: Sequence[int]) -> list[Prediction]:
         """Judge the sentences at the indexes `wanted`; the file's other sentences are their context."""
-        if not wanted:
-            return []
-        if not self._context:
-            readings = self.read([sentences[index].text for index in wanted])
-            return [_alone(sentences[index], reading) for index, reading in zip(wanted, readings, strict=True)]
-        needed = paragraph_mates(sentences, wanted)
-        known = dict(zip(needed, self.read([sentences[index].text for index in needed]), strict=True))
-        predictions = self._context.predict(sentences, known, wanted)
-        if self.choice.uses_heuristics:  # they have the last word on the place
-            placed = zip(wanted, predictions, strict=True)
-            return [p if sentences[i].cited else p._replace(word=known[i].word, also=()) for i, p in placed]
-        return predictions
+        return self._model.predict(sentences, wanted, self.read) if wanted else []
 
     def threshold_for(self, sensitivity: str) -> float | None:
-        """None for the paper's methods, which decide by their own rule."""
-        return self.info.thresholds[sensitivity] if self.info and self._context else None
+        """None for the methods of Buscaldi et al., which decide by their own rule."""
+        return self._model.threshold_for(sensitivity)
 
     def flags(self, prediction: Prediction, threshold: float | None, sensitivity: str = "medium") -> bool:
         usual = self.threshold_for(sensitivity)
@@ -117,43 +94,14 @@ class Predictor:
         return prediction.confidence >= (usual if threshold is None else threshold)
 
     @cached_property
-    def _context(self) -> ContextModel | None:
-        path = self.choice.model_path
-        if not path or self.choice.base_method != "default":
-            return None
-        return ContextModel.load(path)
+    def _model(self) -> Model:
+        return open_model(self.choice)
 
     @cached_property
     def _disk(self) -> ResultCache | None:
         if not self._uses_disk:
             return None
-        choice = self.choice
-        weights = hashlib.sha256(choice.model_path.read_bytes()).hexdigest() if self.info and choice.model_path else ""
+        choice, _ = self.choice, self._model  # a file that is missing or damaged is reported as such
+        weights = hashlib.sha256(choice.model_path.read_bytes()).hexdigest() if choice.model_path else ""
         identity = (version("citelsp"), weights, choice.base_method, choice.uses_heuristics, choice.w_gen)
         return ResultCache(cache_folder(), repr((*identity, choice.departures, choice.device)))
-
-
-def _alone(sentence: Sentence, reading: Reading) -> Prediction:
-    is_answered = any(abs(citation.word - reading.word) <= 1 for citation in sentence.citations)
-    need = what_needs_support(sentence.text, reading.word)
-    return Prediction(reading.word, reading.confidence, reading.cite and not is_answered, (), need)
-
-
-def _load_reader(choice: ModelChoice, progress: Progress | None) -> Reader:
-    reader: Reader
-    try:
-        if choice.base_method == "default":
-            from citelsp.predict.default.reader import DefaultReader
-
-            reader = DefaultReader.load(choice, progress)
-        else:
-            from citelsp.predict.paper.methods import load_reader
-
-            return load_reader(choice, progress)
-    except ImportError as error:
-        raise CitelspError(f"the model cannot be loaded ({error}); install citelsp again") from error
-    if choice.uses_heuristics:
-        from citelsp.predict.paper.heuristics import with_heuristics
-
-        return with_heuristics(reader, choice.departures)
-    return reader

@@ -1,8 +1,8 @@
 """Keys and values of recent sentences, so that an edit computes only the tokens from the first changed one on."""
 
-from collections import OrderedDict
 from typing import NamedTuple
 
+from cachetools import LRUCache
 from torch import Tensor
 
 Tokens = tuple[int, ...]
@@ -14,41 +14,24 @@ class Prefix(NamedTuple):
     states: Tensor
     keys_values: Tensor
 
-    @property
-    def size(self) -> int:
-        return self.states.nbytes + self.keys_values.nbytes
 
+class PrefixCache(LRUCache[Tokens, Prefix]):
+    """Its `maxsize` is in bytes."""
 
-class PrefixCache:
-    def __init__(self, byte_limit: int) -> None:
-        self.byte_limit = byte_limit
-        self.bytes_used = 0
-        self._prefixes: OrderedDict[Tokens, Prefix] = OrderedDict()
-
-    @property
-    def has_room(self) -> bool:
-        return self.bytes_used < self.byte_limit // 2
+    @staticmethod
+    def getsizeof(value: Prefix) -> int:
+        return value.states.nbytes + value.keys_values.nbytes
 
     def longest(self, tokens: Tokens) -> Prefix | None:
         """What is known of the longest beginning that `tokens` shares with a stored sequence."""
-        shared, best = max(((_shared_length(tokens, stored), stored) for stored in self._prefixes), default=(0, ()))
-        if not shared:
-            return None
-        self._prefixes.move_to_end(best)
-        prefix = self._prefixes[best]
-        return Prefix(prefix.states[:shared], prefix.keys_values[:shared])
+        shared, best = max(((_shared_length(tokens, stored), stored) for stored in self), default=(0, ()))
+        return Prefix(*(rows[:shared] for rows in self[best])) if shared else None
 
     def store(self, tokens: Tokens, prefix: Prefix) -> None:
-        for outgrown in [stored for stored in self._prefixes if tokens[: len(stored)] == stored]:
-            self.bytes_used -= self._prefixes.pop(outgrown).size
-        self._prefixes[tokens] = prefix
-        self.bytes_used += prefix.size
-        while self.bytes_used > self.byte_limit:
-            self.bytes_used -= self._prefixes.popitem(last=False)[1].size
-
-    def clear(self) -> None:
-        self._prefixes.clear()
-        self.bytes_used = 0
+        for outgrown in [stored for stored in self if tokens[: len(stored)] == stored]:
+            del self[outgrown]
+        if self.getsizeof(prefix) <= self.maxsize:
+            self[tokens] = prefix
 
 
 def _shared_length(first: Tokens, second: Tokens) -> int:

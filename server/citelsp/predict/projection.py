@@ -1,6 +1,10 @@
-"""The model's matrix products, which are nearly all of its cost, in each number format."""
+"""The model's matrix products, which are nearly all of its cost, in each number format.
+
+Only this file uses torch's private operators. Where a release lacks or has changed one, the plain product stands in.
+"""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import torch
 from torch import Tensor
@@ -18,13 +22,14 @@ _LARGEST_AVX2_WEIGHT = 63
 def projection(weight: Tensor, bias: Tensor, device: torch.device, precision: Precision) -> Projection:
     """`rows @ weight + bias`. Rows go in and come out as float32, so that rounding does not build up between layers."""
     bias = bias.to(device, torch.float32, copy=True)
-    if precision == "int8":
-        has_vnni = torch.cpu.get_capabilities().get("avx512_vnni")
-        return vnni_projection(weight, bias) if has_vnni else avx2_projection(weight, bias)
-    dtype: torch.dtype = getattr(torch, precision)
-    instructions = {"float32": "avx2", "bfloat16": "avx512_bf16"}.get(precision, "")
-    if device.type == "cpu" and torch.cpu.get_capabilities().get(instructions):
-        return packed_projection(weight.to(dtype), bias)
+    dtype: torch.dtype = torch.float32 if precision == "int8" else getattr(torch, precision)
+    instructions = torch.cpu.get_capabilities()
+    if device.type == "cpu" and instructions.get("avx512_bf16" if precision == "bfloat16" else "avx2"):
+        in_8_bits = vnni_projection if instructions.get("avx512_vnni") else avx2_projection
+        with suppress(AttributeError, RuntimeError, TypeError):
+            fast = (in_8_bits if precision == "int8" else packed_projection)(weight.to(dtype), bias)
+            fast(torch.zeros(1, len(weight)))
+            return fast
     matrix = weight.to(device, dtype)
     return lambda rows: (rows.to(dtype) @ matrix) + bias
 

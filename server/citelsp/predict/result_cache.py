@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from citelsp.predict.reading import Place, Reading
+from citelsp.predict.results import Place, Reading
 
 MOST_ROWS = 200_000  # about 70 MB
 _FILE_NAME = "readings-1.sqlite"  # the number is the format's version

@@ -14,7 +14,7 @@ from citelsp.review.finding import NEEDED, Finding, Place
 
 if TYPE_CHECKING:
     from citelsp.predict.predictor import Predictor
-    from citelsp.predict.reading import Prediction
+    from citelsp.predict.results import Prediction
 
 _NEAR = 2  # words
 _MESSAGES = {

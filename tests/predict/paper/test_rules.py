@@ -10,7 +10,7 @@ from citelsp.errors import CitelspError
 from citelsp.predict.paper import rules
 from citelsp.predict.paper.grammar import Parser, load_parser
 from citelsp.predict.paper.heuristics import with_heuristics
-from citelsp.predict.reading import Place, Reading
+from citelsp.predict.results import Place, Reading
 from citelsp.scoring.gold import parse_line
 
 

@@ -10,8 +10,8 @@ from citelsp.errors import CitelspError
 from citelsp.predict.default import summary
 from citelsp.predict.default.evidence import Evidence, Floats, gather
 from citelsp.predict.model_file import Arrays, load_model
-from citelsp.predict.need import what_needs_support
-from citelsp.predict.reading import Prediction, Reading
+from citelsp.predict.names_and_claims import what_needs_support
+from citelsp.predict.results import Prediction, Reading
 from citelsp.prose.sentence import Sentence
 
 THRESHOLDS = ("balanced", "also", "low", "medium", "high")
@@ -36,16 +36,16 @@ def sentence_inputs(evidence: Evidence) -> Floats:
 
 
 class ContextModel:
-    def __init__(self, arrays: Arrays, also_threshold: float) -> None:
+    def __init__(self, arrays: Arrays, thresholds: Mapping[str, float]) -> None:
         self._arrays = {name: array.astype(np.float32) for name, array in arrays.items()}
-        self._also_threshold = also_threshold
+        self.thresholds = thresholds
 
     @classmethod
     def load(cls, path: Path) -> "ContextModel":
         info, arrays = load_model(path, "default", prefix="context.")
         if not (arrays.keys() >= set(_PARTS) and info.thresholds.keys() >= set(THRESHOLDS)):
             raise CitelspError(f"{path} is not a finished model; run `python -m training.default finish` on it")
-        return cls(arrays, info.thresholds["also"])
+        return cls(arrays, info.thresholds)
 
     def verdicts(self, evidence: Evidence) -> Verdicts:
         """Each network gives a correction to the head's own logits."""
@@ -61,7 +61,7 @@ class ContextModel:
         evidence = gather(sentences, readings, wanted)
         confidences, choices = self.verdicts(evidence)
         chances = _sigmoid(evidence.summaries[:, summary.EACH])
-        is_further = (chances >= self._also_threshold) & (evidence.cited_lately == 0)
+        is_further = (chances >= self.thresholds["also"]) & (evidence.cited_lately == 0)
         candidates = evidence.summaries[:, summary.WORDS].astype(int).tolist()
         predictions = []
         columns = zip(wanted, candidates, choices, confidences.tolist(), is_further.tolist(), strict=True)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from citelsp.predict.default import summary
 from citelsp.predict.default.mentions import Mentions
-from citelsp.predict.reading import Reading
+from citelsp.predict.results import Reading
 from citelsp.prose.sentence import Sentence
 
 Floats = NDArray[np.float32]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from citelsp.predict.need import PUNCTUATION, is_name
+from citelsp.predict.names_and_claims import PUNCTUATION, is_name
 from citelsp.prose.sentence import Sentence
 
 Integers = NDArray[np.int64]

@@ -20,7 +20,7 @@ from citelsp.predict.default.tokens import Encoded, Encoder, tokens_of, words_of
 from citelsp.predict.devices import Precision, fastest_precision, resolve_device
 from citelsp.predict.engine import Engine
 from citelsp.predict.model_file import Arrays, load_model
-from citelsp.predict.reading import Place, Progress, Reading
+from citelsp.predict.results import Place, Progress, Reading
 from citelsp.predict.transformer import load_weights
 
 Network = TypeVar("Network", bound=torch.nn.Module)

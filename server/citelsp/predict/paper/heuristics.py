@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from citelsp.predict.paper.grammar import Parse, load_parser
 from citelsp.predict.paper.rules import CODE_RULES, PAPER_RULES, Rule
-from citelsp.predict.reading import Reader, Reading
+from citelsp.predict.results import Reader, Reading
 
 
 def apply_rules(reading: Reading, parse: Parse, rules: Sequence[Rule]) -> Reading:

@@ -20,7 +20,7 @@ from citelsp.predict.paper.language_model import LanguageModel
 from citelsp.predict.paper.patterns import PatternReader
 from citelsp.predict.paper.placeholder import PlaceholderReader
 from citelsp.predict.paper.tagger import TagReader
-from citelsp.predict.reading import Progress, Reader
+from citelsp.predict.results import Progress, Reader
 from citelsp.predict.transformer import load_weights
 
 ARXIV_NLP = "lysandre/arxiv-nlp"

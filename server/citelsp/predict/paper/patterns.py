@@ -7,7 +7,7 @@ import torch
 from citelsp.predict.paper.automaton import Verdict, judge
 from citelsp.predict.paper.language_model import PLACES_AT_ONCE, GenerativeReader
 from citelsp.predict.paper.ranking import keep_best
-from citelsp.predict.reading import Place, Reading
+from citelsp.predict.results import Place, Reading
 
 _OPENERS = (" [", " (", "[", "(")
 _LONGEST_CITATION = 24  # tokens

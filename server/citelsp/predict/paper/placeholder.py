@@ -11,7 +11,7 @@ from torch import Tensor
 from citelsp.predict.paper.language_model import PLACES_AT_ONCE, GenerativeReader, LanguageModel
 from citelsp.predict.paper.pieces import PLACEHOLDER
 from citelsp.predict.paper.ranking import keep_best
-from citelsp.predict.reading import Place, Reading
+from citelsp.predict.results import Place, Reading
 
 _COMMONEST = 2048  # GPT-2's tokens are numbered roughly by frequency
 

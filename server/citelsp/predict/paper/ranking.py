@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from citelsp.predict.reading import Place, Reading
+from citelsp.predict.results import Place, Reading
 
 
 def keep_best(ranked: Iterable[tuple[int, Place]], every_place: Sequence[Place]) -> Reading:

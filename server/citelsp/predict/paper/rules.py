@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 
 from citelsp.predict.paper.grammar import Parse
 from citelsp.predict.paper.pieces import CLOSERS, STOPS
-from citelsp.predict.reading import Place
+from citelsp.predict.results import Place
 
 Rule = Callable[[Sequence[Place], Parse], list[Place]]
 

@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from citelsp.predict.paper.pieces import encodable
 from citelsp.predict.paper.ranking import keep_best
-from citelsp.predict.reading import Place, Reading
+from citelsp.predict.results import Place, Reading
 
 _WINDOW = 512
 _LONGEST_WORD = 32  # tokens

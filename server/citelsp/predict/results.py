@@ -24,6 +24,9 @@ class Reading(NamedTuple):
     summary: bytes = b""  # what the default model's context stage needs of the sentence
 
 
+Read = Callable[[Sequence[str]], list[Reading]]
+
+
 class Reader(Protocol):
     """A loaded method."""
 

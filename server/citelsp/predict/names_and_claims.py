@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from citelsp.predict.reading import Need
+from citelsp.predict.results import Need
 from citelsp.prose.asides import AUTHOR
 from citelsp.prose.paragraph import MATHS
 
