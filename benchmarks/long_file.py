@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-from citelsp.prose.sentence import Language
-
 MANUSCRIPTS = Path(__file__).resolve().parents[2] / "shared" / "data" / "manuscripts"
 _CHAPTERS = {"markdown": ("deep-review/0[2-9]*.md", "heiss-mackerel/manuscript.qmd"), "latex": ("raft-phd/*/*.tex",)}
 
 
-def long_file(manuscripts: Path, language: Language, kilobytes: int) -> str:
+def long_file(manuscripts: Path, language: str, kilobytes: int) -> str:
     """Chapters joined, up to the end of a paragraph."""
     paths = (path for pattern in _CHAPTERS[language] for path in sorted(manuscripts.glob(pattern)))
     # Listings of a specification would make the file long without giving the server anything to do.
@@ -19,5 +17,5 @@ def long_file(manuscripts: Path, language: Language, kilobytes: int) -> str:
     return text[:end] + "\n"
 
 
-def file_name(language: Language) -> str:
+def file_name(language: str) -> str:
     return "paper.tex" if language == "latex" else "paper.md"

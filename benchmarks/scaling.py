@@ -15,9 +15,10 @@ from pathlib import Path
 
 from pylatexenc.latexwalker import LatexWalker
 
+from citelsp.formats.latex import LATEX
+from citelsp.formats.registry import FORMATS
+from citelsp.prose.blocks import block_cache
 from citelsp.prose.definitions import Definitions
-from citelsp.prose.parsing import forget, outline, parse
-from citelsp.prose.sentence import Language
 
 LARGE_FILE = 300_000  # characters
 TYPED = "Residual connections make very deep networks trainable. "
@@ -34,7 +35,7 @@ def read_copies(folder: Path, times: int) -> tuple[int, int, float, float]:
     book = joined(folder, "*.tex")
     source = "\n\n".join(book.replace("\n\n", f"\n\n% copy {copy}\n") for copy in range(times))
     before, started = _peak_megabytes(), time.process_time()
-    sentences = parse(source, "latex").sentences
+    sentences = LATEX.parse(source).sentences
     return len(source), len(sentences), time.process_time() - started, _peak_megabytes() - before
 
 
@@ -42,18 +43,18 @@ def _peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def keystrokes(source: str, language: Language) -> tuple[float, float]:
+def keystrokes(source: str, language: str) -> tuple[float, float]:
     """Milliseconds for outline and parse together: the first time, and the median while a sentence is typed."""
 
     def read(text: str, definitions: Definitions | None) -> float:
         started = time.process_time()
-        own = outline(text, language).definitions
-        parse(text, language, definitions or own)
+        own = FORMATS[language].outline(text).definitions
+        FORMATS[language].parse(text, definitions or own)
         return 1000 * (time.process_time() - started)
 
-    forget()
-    first, definitions = read(source, None), outline(source, language).definitions
-    sentences = parse(source, language, definitions).sentences
+    block_cache.cache_clear()
+    first, definitions = read(source, None), FORMATS[language].outline(source).definitions
+    sentences = FORMATS[language].parse(source, definitions).sentences
     at = sentences[len(sentences) // 2].start
     typed = (source[:at] + TYPED[:length] + source[at:] for length in range(1, len(TYPED)))
     return first, statistics.median(read(text, definitions) for text in typed)

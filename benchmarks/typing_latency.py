@@ -20,8 +20,8 @@ import psutil
 
 from benchmarks.editor import Buffer, Editor
 from benchmarks.long_file import MANUSCRIPTS, file_name, long_file
-from citelsp.prose.parsing import parse
-from citelsp.prose.sentence import Language
+from citelsp.formats.latex import LATEX
+from citelsp.formats.registry import BY_SUFFIX
 
 HARPER = "harper.js@2.10.0"
 _HARPER_FOLDER = Path(__file__).resolve().parents[1] / ".tools" / "harper"
@@ -35,7 +35,7 @@ class Keystroke(NamedTuple):
     tokens: int
 
 
-def harper_milliseconds(text: str, language: Language, folder: Path) -> float:
+def harper_milliseconds(text: str, language: str, folder: Path) -> float:
     """Harper's library has no LaTeX parser, so it reads that as plain text."""
     if not (_HARPER_FOLDER / "node_modules" / "harper.js").is_dir():
         install = ["install", "--prefix", str(_HARPER_FOLDER), "--no-audit", "--no-fund", "--ignore-scripts", HARPER]
@@ -50,7 +50,7 @@ def harper_milliseconds(text: str, language: Language, folder: Path) -> float:
 def new_sentences(manuscripts: Path) -> Iterator[str]:
     """Of usual length, and from another paper, so that the server has seen none of them."""
     sources = sorted((manuscripts / "build-systems").glob("*.tex"))
-    texts = (s.text for path in sources for s in parse(path.read_text(encoding="utf-8"), "latex").sentences)
+    texts = (s.text for path in sources for s in LATEX.parse(path.read_text(encoding="utf-8")).sentences)
     plain = (text for text in dict.fromkeys(texts) if text.replace(" ", "").replace(",", "")[:-1].isalpha())
     return (text for text in plain if 15 <= len(text.split()) <= 35 and text.endswith("."))
 
@@ -82,7 +82,7 @@ def measure(editor: Editor, path: Path, text: str, sentences: Iterator[str], har
     buffer = editor.open(path, text)
     if (status := editor.settle())["state"] == "error":
         raise SystemExit(status["message"])
-    prose = [s for s in parse(text, "latex" if path.suffix == ".tex" else "markdown").sentences if not s.skipped]
+    prose = [s for s in BY_SUFFIX[path.suffix].parse(text).sentences if not s.skipped]
     ends = sorted({s.end for s in prose if text.startswith("\n\n", s.end)}, reverse=True)
     # At the ends of paragraphs all through the file, from the last on so that the others do not move.
     places = ends[:: max(len(ends) // _ROUNDS, 1)][:_ROUNDS]

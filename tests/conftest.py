@@ -1,15 +1,16 @@
+import os
 from pathlib import Path
 
 import pytest
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+SHARED_DATA = Path(os.environ.get("CITELSP_SHARED_DATA") or Path(__file__).resolve().parents[2] / "shared/data")
 
 
 @pytest.fixture(scope="session")
-def shared():
-    if not (SHARED / "data").is_dir():
-        pytest.skip("needs the data in ../shared, which is not part of the repository")
-    return SHARED
+def shared_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("needs the data in ../shared/data or CITELSP_SHARED_DATA, which is not part of the repository")
+    return SHARED_DATA.resolve()
 
 
 @pytest.fixture(autouse=True)

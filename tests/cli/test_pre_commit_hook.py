@@ -3,13 +3,13 @@ from pathlib import Path
 
 import yaml
 
-from citelsp.project.files import LANGUAGES
+from citelsp.formats.registry import BY_SUFFIX
 
 [HOOK] = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
 
 
 def test_every_kind_of_manuscript_sets_it_off():
-    assert all(re.search(HOOK["files"], f"paper{suffix}") for suffix in (*LANGUAGES, ".Rmd"))
+    assert all(re.search(HOOK["files"], f"paper{suffix}") for suffix in (*BY_SUFFIX, ".Rmd"))
     assert not re.search(HOOK["files"], "plot.py")
 
 

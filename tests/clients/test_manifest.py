@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pytest
 
 from citelsp.project.settings import METHODS, SETTING_FIELDS, Settings, read_layer, read_settings_file
-from citelsp.prose.parsing import DEFAULT_SKIP_SECTIONS
+from citelsp.prose.skipping import DEFAULT_SKIP_SECTIONS
 
 
 @pytest.fixture(scope="module")

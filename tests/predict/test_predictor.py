@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
+from citelsp.formats.latex import LATEX
 from citelsp.predict.names_and_claims import what_needs_support
 from citelsp.predict.predictor import Predictor
 from citelsp.prose.paragraph import lone_sentence
-from citelsp.prose.parsing import parse
 
 EARLIER_WORK = "Previous studies have shown that sleep deprivation impairs memory consolidation in rodents."
 NAME = "We train all of our models with the Adam optimizer for 40 epochs."
@@ -21,7 +21,7 @@ def predictor():
 
 
 def predict(predictor, source, index=-1):
-    sentences = parse(source, "latex").sentences
+    sentences = LATEX.parse(source).sentences
     return predictor.predict(sentences, [index % len(sentences)])[0]
 
 

@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 from citelsp.errors import CitelspError
+from citelsp.formats.latex import LATEX
 from citelsp.project import archive, disk, includes
 from citelsp.project.files import MANUSCRIPT_LIMIT
 from citelsp.project.selection import select
@@ -86,7 +87,7 @@ def test_typing_prose_neither_touches_the_disk_nor_follows_includes_again(tmp_pa
     main = tmp_path / "main.tex"
     workspace = lay_out(tmp_path, {"part.tex": DUNES}).with_buffer(main, document(r"\input{part}\input{gone}"))
     before = workspace.manuscript(main)
-    assert before.notices and before.style("latex")
+    assert before.notices and before.style(LATEX)
     for module, name in ((disk, "_status"), (disk, "_list"), (includes, "_Walk")):
         monkeypatch.delattr(module, name)
     after = workspace.with_buffer(main, document(TIDES + r"\input{part}\input{gone}")).manuscript(main)

@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from citelsp.formats.latex import LATEX
 from citelsp.project.selection import select
 from citelsp.project.workspace import Workspace
 from tests.project.layouts import document, lay_out, names, prose, selected
@@ -117,7 +118,7 @@ def test_a_chapter_that_nothing_includes_yet_uses_the_paper_beside_it(tmp_path):
     selection = selected(lay_out(tmp_path, files), tmp_path / "text/new.tex")
     manuscript = selection.workspace.manuscript(tmp_path / "text/new.tex")
     assert prose(selection) == ["Each owl was ringed in May."]
-    assert (str(manuscript.style("latex")), manuscript.bibliography_paths) == (r"~\citep{}", (tmp_path / "used.bib",))
+    assert (str(manuscript.style(LATEX)), manuscript.bibliography_paths) == (r"~\citep{}", (tmp_path / "used.bib",))
 
 
 def test_cycles_and_missing_files_are_warnings_at_the_include_but_a_repeat_is_not(tmp_path):
@@ -205,13 +206,13 @@ def test_the_project_is_the_nearest_marked_folder_else_the_working_one_else_the_
     assert names(tmp_path, folders) == ["w/a/b", "w/a", "w", "e/f"]
 
 
-def test_every_real_manuscript_has_its_bibliography_and_style(shared):
+def test_every_real_manuscript_has_its_bibliography_and_style(shared_data):
     styles = {"araa-gps": "citep", "deepsphere": "citep", "pca-bigbib": "citep", "kpa-emnlp": "citep"}
     styles |= {"finkelstein-phd": "autocite", "sequential-egm": "{cite:p}"}
-    with (shared / "data/manuscripts/SOURCES.tsv").open(encoding="utf-8") as table:
+    with (shared_data / "manuscripts/SOURCES.tsv").open(encoding="utf-8") as table:
         rows = [row for row in csv.DictReader(table, delimiter="\t") if row["name"] not in ("hott-book", "hafiscal")]
     for row in rows:
-        folder = shared / "data/manuscripts" / row["name"]
+        folder = shared_data / "manuscripts" / row["name"]
         roots = [path for pattern in row["root"].split() for path in sorted(folder.glob(pattern))]
         (selection,) = select(Workspace(folders=(folder,)), roots)
         assert (selection.errors, selection.notices) == ((), ()), row["name"]
@@ -219,7 +220,7 @@ def test_every_real_manuscript_has_its_bibliography_and_style(shared):
         alone = Workspace(folders=(folder,)).manuscript(last)
         assert alone.root in roots and alone.bibliography_paths, row["name"]
         usual = "cite" if row["format"] == "latex" else "[@]"
-        assert alone.style(alone.language(last)).command == styles.get(row["name"], usual), row["name"]
+        assert alone.style(alone.format(last)).command == styles.get(row["name"], usual), row["name"]
 
 
 def test_quarto_variables_are_read_as_their_words(tmp_path):

@@ -1,13 +1,13 @@
 import pytest
 
 from citelsp.errors import CitelspError
-from citelsp.project.style import read_style
+from citelsp.formats.registry import FORMATS
 from tests.project.layouts import document, lay_out
 
 
 def style(folder, text, name="main.tex", others=None, **settings):
     manuscript = lay_out(folder, {name: text, **(others or {})}, **settings).manuscript(folder / name)
-    return str(manuscript.style(manuscript.language(folder / name)))
+    return str(manuscript.style(manuscript.format(folder / name)))
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,7 @@ def test_keys_are_quoted_where_the_syntax_needs_it(setting, keys, expected):
 def test_a_key_that_would_break_out_is_refused(setting, key):
     with pytest.raises(CitelspError, match="cannot be written"):
         read_style(setting).citation([key])
+
+
+def read_style(setting):
+    return next(filter(None, (format.style.from_setting(setting) for format in FORMATS.values())))

@@ -2,17 +2,17 @@
 
 import pytest
 
-from citelsp.prose import parsing
+from citelsp.formats.latex import LATEX, commands
+from citelsp.formats.markdown import MARKDOWN, reader
+from citelsp.formats.registry import FORMATS
 from citelsp.prose.definitions import Definitions
 from citelsp.prose.document import Context, Package
-from citelsp.prose.parsing import citation_at, outline, parse
-from citelsp.prose.switches import switch_off_file
 
 SILT = "Rivers carry silt."
 
 
 def reasons(source, language="latex", **options):
-    return [sentence.skipped for sentence in parse(source.replace("SILT", SILT), language, **options).sentences]
+    return [sentence.skipped for sentence in FORMATS[language].parse(source.replace("SILT", SILT), **options).sentences]
 
 
 def test_latex_declarations():
@@ -22,7 +22,7 @@ def test_latex_declarations():
         \begin{document}\input{\parts/one}\input two \subimport*{three/}{four}% \input{no}
         \iffalse\include{no}\fi\verb|\input{no}|\newcommand{\chap}[1]{\include{ch/#1}}\chap{five}
         \begin{thebibliography}{9}\bibitem[O(1)]{k} A.~Okoro. \newblock {\em Silt}.\end{thebibliography}"""
-    found = outline(source, "latex", outline(source, "latex").definitions)
+    found = LATEX.outline(source, LATEX.outline(source).definitions)
     assert (found.root, found.document_class, found.has_document) == ("../my thesis.tex", ("report", ("11pt",)), True)
     assert found.packages == (Package("biblatex", ("style=apa",)), Package("a"), Package("b"))
     assert [file.path for file in found.bibliographies] == ["a,b.bib", "c", "d"]
@@ -35,7 +35,7 @@ def test_markdown_declarations():
     source += (
         "```{include} b.md\n```\n```{include} c.py\n```\n```{r child='d.Rmd'}\n```\n\n    {{< include no.qmd >}}\n\n"
     )
-    found = outline(source + "`{{< include no.qmd >}}`\n\n[@tag:a]: doi:10.5/a\n", "markdown")
+    found = MARKDOWN.outline(source + "`{{< include no.qmd >}}`\n\n[@tag:a]: doi:10.5/a\n")
     assert [file.path for file in found.bibliographies] == ["a.bib", "b.json"]
     assert [include.path for include in found.includes] == ["a.qmd", "b.md", "d.Rmd"]
     assert found.aliases == {"tag:a": "doi:10.5/a"}
@@ -43,7 +43,7 @@ def test_markdown_declarations():
 
 def test_an_included_file_inherits_its_place():
     source = r"\input{a}\begin{document}\begin{abstract}\input{b}\end{abstract}\section{Rivers}\input{c}"
-    preamble, abstract, body = parse(source, "latex").contexts.values()
+    preamble, abstract, body = LATEX.parse(source).contexts.values()
     assert reasons("SILT", context=preamble) == []
     assert reasons(r"SILT \section{Next} SILT", context=abstract) == ["abstract", None]
     assert body == Context("Rivers", "Rivers")
@@ -103,10 +103,10 @@ def test_sections_to_skip_can_be_chosen():
     [("\ufeff% !TEX root = a.tex\r\nSILT", "latex"), ("---\ntitle: A\n---\nSILT", "markdown"), ("SILT", "markdown")],
 )
 def test_switching_a_file_off_keeps_what_it_declares(source, language):
-    offset, comment = switch_off_file(source, language)
+    offset, comment = FORMATS[language].switch_off(source)
     off = source[:offset] + comment + source[offset:]
     assert reasons(off, language) == ["switched off"]
-    assert outline(off, language) == outline(source, language)
+    assert FORMATS[language].outline(off) == FORMATS[language].outline(source)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_switching_a_file_off_keeps_what_it_declares(source, language):
     ids=lambda value: value[:20],
 )
 def test_trouble_is_a_warning_and_the_rest_is_read(trouble, language, message):
-    document = parse(f"{trouble}\n\n{SILT}", language)
+    document = FORMATS[language].parse(f"{trouble}\n\n{SILT}")
     assert [sentence.text for sentence in document.sentences] == [SILT]
     assert [message in warning.message for warning in document.warnings] == [True]
 
@@ -142,18 +142,19 @@ def test_trouble_is_a_warning_and_the_rest_is_read(trouble, language, message):
 @pytest.mark.parametrize("language", ["latex", "markdown"])
 def test_an_edit_reads_one_block_again(language, monkeypatch):
     paragraphs = [f"River {number} carries \\emph{{silt}}." for number in range(50)]
-    parse("\n\n".join(paragraphs), language)
-    read, blocks = parsing._READERS[language], []
-    monkeypatch.setitem(parsing._READERS, language, lambda *arguments: blocks.append(1) or read(*arguments))
+    FORMATS[language].parse("\n\n".join(paragraphs))
+    module = commands if language == "latex" else reader
+    read, blocks = module.read_block, []
+    monkeypatch.setattr(module, "read_block", lambda *arguments: blocks.append(1) or read(*arguments))
     paragraphs[20] += f" So does {language} \\newcommand{{\\unused}}{{a}}"
-    assert len(parse("\n\n".join(paragraphs), language).sentences) == 51
+    assert len(FORMATS[language].parse("\n\n".join(paragraphs)).sentences) == 51
     assert len(blocks) == 2  # once for the outline, and once for the sentences
 
 
 def test_a_changed_definition_reaches_a_cached_paragraph():
     for name in ("Reef", "Atoll"):
-        definitions = Definitions.merged([outline(rf"\def\ours{{{name}}}", "latex").definitions])
-        assert parse(r"We built \ours today.", "latex", definitions).sentences[0].text == f"We built {name} today."
+        definitions = Definitions.merged([LATEX.outline(rf"\def\ours{{{name}}}").definitions])
+        assert LATEX.parse(r"We built \ours today.", definitions).sentences[0].text == f"We built {name} today."
 
 
 @pytest.mark.parametrize(
@@ -180,5 +181,13 @@ def test_a_changed_definition_reaches_a_cached_paragraph():
 )
 def test_the_key_being_typed(marked, language, key):
     source = marked.replace("¦", "")
-    span = citation_at(source, marked.index("¦"), language, outline(source, language).definitions)
+    span = FORMATS[language].key_at(source, marked.index("¦"), FORMATS[language].outline(source).definitions)
     assert (span and source[span.start : span.end]) == key
+
+
+def test_the_sentence_at_an_offset_is_the_innermost():
+    source = "Rivers\\footnote{Some are dry.} carry silt.\n\n\\section{Next}"
+    document = LATEX.parse(source)
+    offsets = [0, source.index("dry"), source.index("silt"), source.index("\n"), source.index("Next")]
+    assert [document.sentence_at(offset) for offset in offsets] == [0, 1, 0, 0, None]
+    assert document.sentence_at(offsets[-1], or_before=True) == 0

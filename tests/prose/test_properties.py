@@ -7,7 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from citelsp.prose.parsing import citation_at, forget, latex_to_text, outline, parse
+from citelsp.formats.latex.commands import latex_to_text
+from citelsp.formats.registry import FORMATS
+from citelsp.prose.blocks import block_cache
 from citelsp.prose.placement import place_after
 
 SEEDS = range(int(os.environ.get("CITELSP_FUZZ_SEEDS", "250")))
@@ -65,19 +67,19 @@ def manuscript(rng, language):
 
 
 def summary(source, language):
-    document = parse(source, language)
+    document = FORMATS[language].parse(source)
     sentences = [(s.start, s.end, s.text, s.keys, s.cited, s.skipped, s.section) for s in document.sentences]
-    return sentences, document.warnings, document.citations, document.contexts, outline(source, language)
+    return sentences, document.warnings, document.citations, document.contexts, FORMATS[language].outline(source)
 
 
 def test_nothing_raises_and_every_offset_lies_in_the_source(language):
     for seed in SEEDS:
         rng = random.Random(seed)
         source = soup(rng, language)
-        document, declared = parse(source, language), outline(source, language)
+        document, declared = FORMATS[language].parse(source), FORMATS[language].outline(source)
         spans = [(problem.offset,) * 2 for problem in (*document.warnings, *declared.includes)]
         spans += [span for citation in document.citations for span in (citation[:2], citation.keys_span)]
-        spans.append(citation_at(source, rng.randint(0, len(source)), language) or (0, 0))
+        spans.append(FORMATS[language].key_at(source, rng.randint(0, len(source))) or (0, 0))
         for sentence in document.sentences:
             spans.append((sentence.start, sentence.end))
             spans += [(place_after(sentence, word).insert_at,) * 2 for word in range(len(sentence.text.split()))]
@@ -92,11 +94,11 @@ def test_a_fix_makes_its_sentence_cited_and_changes_nothing_else(language):
     for seed in SEEDS:
         rng = random.Random(seed)
         source = manuscript(rng, language)
-        before = parse(source, language).sentences
+        before = FORMATS[language].parse(source).sentences
         index = rng.randrange(len(before))
         at = place_after(before[index], rng.randrange(len(before[index].text.split()))).insert_at
         fixed = source[:at] + fix + source[at:]
-        after = parse(fixed, language).sentences
+        after = FORMATS[language].parse(fixed).sentences
         # A citation that ends up as part of the grammar is read as a word.
         texts = [[re.sub(" Author", "", sentence.text) for sentence in sentences] for sentences in (before, after)]
         assert texts[0] == texts[1], (seed, fixed)
@@ -112,7 +114,7 @@ def test_the_cache_never_changes_a_result(language):
             versions.append(versions[-1][:at] + soup(rng, language, 2) + versions[-1][at + rng.choice([0, 0, 5, 99]) :])
         cached = [summary(source, language) for source in versions]
         for source, result in zip(versions, cached, strict=True):
-            forget()
+            block_cache.cache_clear()
             assert summary(source, language) == result, (seed, versions)
 
 
@@ -122,7 +124,10 @@ def test_a_byte_order_mark_and_crlf_change_only_offsets(language):
         source = manuscript(rng, language) + soup(rng, language, 15).replace("\r", "")
         saved = "\ufeff" + source.replace("\n", "\r\n")
         clean, windows = (
-            [(s.text, s.keys, s.skipped, text[s.start : s.end].split()) for s in parse(text, language).sentences]
+            [
+                (s.text, s.keys, s.skipped, text[s.start : s.end].split())
+                for s in FORMATS[language].parse(text).sentences
+            ]
             for text in (source, saved)
         )
         assert clean == windows, (seed, source)
@@ -131,6 +136,6 @@ def test_a_byte_order_mark_and_crlf_change_only_offsets(language):
 def test_threads_agree(language):
     sources = [manuscript(random.Random(seed % 20), language) for seed in range(100)]
     expected = [summary(source, language) for source in sources]
-    forget()
+    block_cache.cache_clear()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda source: summary(source, language), sources)) == expected

@@ -41,5 +41,5 @@ def test_a_failure_says_what_to_do(tmp_path, url):
         download_gold(tmp_path / "cache", url + ".gone", SHA256)
 
 
-def test_the_checksum_is_that_of_the_gold_standard(shared):
-    assert hashlib.sha256((shared / "data/paper/GS.txt").read_bytes()).hexdigest() == GOLD_SHA256
+def test_the_checksum_is_that_of_the_gold_standard(shared_data):
+    assert hashlib.sha256((shared_data / "paper/GS.txt").read_bytes()).hexdigest() == GOLD_SHA256

@@ -1,4 +1,4 @@
-from citelsp.prose.parsing import parse
+from citelsp.formats.latex import LATEX
 from citelsp.scoring.lifting import lift
 
 ASIDES = " ".join(rf"Alloy number {n} resists rust~\citep{{key{n}}}." for n in range(9))
@@ -6,7 +6,7 @@ KEPT = r"As shown in \cite{a}, tin does not rust. Zinc rusts slowly in air~\cite
 
 
 def test_a_seeded_share_of_the_asides_is_lifted_without_trace():
-    sentences = parse(f"{ASIDES} {KEPT}", "latex").sentences
+    sentences = LATEX.parse(f"{ASIDES} {KEPT}").sentences
     draft, lifted = lift(sentences, 1 / 3, seed=4)
     assert len(lifted) == 3
     assert lifted == lift(sentences, 1 / 3, seed=4)[1] != lift(sentences, 1 / 3, seed=5)[1]
@@ -16,4 +16,4 @@ def test_a_seeded_share_of_the_asides_is_lifted_without_trace():
 
 
 def test_grammatical_and_unfinished_citations_stay():
-    assert lift(parse(KEPT, "latex").sentences, 1, seed=0)[1] == {}
+    assert lift(LATEX.parse(KEPT).sentences, 1, seed=0)[1] == {}

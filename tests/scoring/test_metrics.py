@@ -31,7 +31,7 @@ def test_the_interval_is_seeded_and_as_wide_as_theory_says():
     assert score(gold, answers, resamples=0).coarse.recall == (0.5, 0.5, 0.5)
 
 
-def test_the_trivial_baseline_on_the_gold_standard(shared):
-    gold = read_gold(shared / "data/paper/GS.txt")
+def test_the_trivial_baseline_on_the_gold_standard(shared_data):
+    gold = read_gold(shared_data / "paper/GS.txt")
     scores = score(gold, trivial_answers(gold))
     assert (len(gold), round(scores.coarse.f1.value, 3), round(scores.fine.f1.value, 3)) == (133, 0.683, 0.356)

@@ -86,8 +86,8 @@ TELLS = [
 
 
 @pytest.mark.parametrize("corpus", ["arxiv-ml", "elife", "plos", "arxiv-physics", "langsci"])
-def test_spacing_and_punctuation_do_not_tell_lifted_sentences_from_uncited_ones(shared, corpus):
-    examples = balanced_examples(islice(corpus_papers(shared / "data", corpus), 16), 500, seed=0, training=False)
+def test_spacing_and_punctuation_do_not_tell_lifted_sentences_from_uncited_ones(shared_data, corpus):
+    examples = balanced_examples(islice(corpus_papers(shared_data, corpus), 16), 500, seed=0, training=False)
     assert len(examples) > 200
     for tell in TELLS:
         excess = sum((1 if example.places else -1) for example in examples if re.search(tell, example.text))

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from citelsp.errors import CitelspError
+from citelsp.formats.latex import LATEX
 from citelsp.predict.base_model import GPT2, fetch_base_model
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.default.phrases import Phrases
@@ -13,7 +14,6 @@ from citelsp.predict.default.reader import DefaultReader
 from citelsp.predict.default.tokens import Encoder, tokens_of, words_of
 from citelsp.predict.model_file import load_model
 from citelsp.predict.predictor import Predictor
-from citelsp.prose.parsing import parse
 from training.corpora.papers import Paper, write_paper
 from training.default import finishing
 from training.default.context_training import train_context
@@ -31,7 +31,7 @@ def folder(tmp_path_factory):
     folder, chance = tmp_path_factory.mktemp("training"), random.Random(0)
     for number in range(30):
         source = " ".join(f"{CITED % crop} {UNCITED % (crop, chance.randrange(50))}" for crop in CROPS)
-        write_paper(folder / "papers", Paper(f"paper {number}", "farming", parse(source, "latex").sentences))
+        write_paper(folder / "papers", Paper(f"paper {number}", "farming", LATEX.parse(source).sentences))
     build_dataset(folder / "papers", folder / "dataset", pairs=120, seed=0)
     return folder
 
@@ -45,7 +45,7 @@ def test_a_new_model_learns_and_the_product_runs_it_as_it_was_trained(folder, mo
     monkeypatch.setattr(finishing, "train_context", lambda table, seed: train_context(table, seed, steps=40))
     finishing.finish(folder / "run", folder / "papers", folder / "dataset", model, 100, seed=0)
 
-    sentences = parse("Growers of wheat use Tillage each spring. " + UNCITED % ("wheat", 3), "latex").sentences
+    sentences = LATEX.parse("Growers of wheat use Tillage each spring. " + UNCITED % ("wheat", 3)).sentences
     claim, own = Predictor(ModelChoice(model=model), cache=False).predict(sentences, [0, 1])
     assert claim.word == 4
     assert claim.confidence > 0.5 > own.confidence

@@ -91,9 +91,9 @@ def test_an_unknown_set_is_named(remote, capsys):
 
 
 @pytest.mark.parametrize("name", ["gold", "manuscripts", "plos"])
-def test_the_listed_checksums_are_those_of_the_real_data(shared, name):
+def test_the_listed_checksums_are_those_of_the_real_data(shared_data, name):
     files = download.read_sources(download.SOURCES / f"{name}.txt")
-    target = shared / "data" / download.TARGETS[name]
+    target = shared_data / download.TARGETS[name]
     if target.is_dir():
         assert all(download.checksum((target / file.path).read_bytes()) == file.checksum for file in files)
     else:

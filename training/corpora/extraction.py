@@ -7,10 +7,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from citelsp.errors import CitelspError
+from citelsp.formats.latex import LATEX
 from citelsp.project.bibliography.items import from_item
 from citelsp.project.selection import select
 from citelsp.project.workspace import Workspace
-from citelsp.prose.parsing import outline, parse
 from training.corpora.papers import Paper
 from training.corpora.to_latex import arxiv_to_latex, jats_references, jats_to_latex, physics_to_latex
 
@@ -57,11 +57,11 @@ def _paper(corpus: str, path: Path, content: bytes) -> Paper:
     if path.suffix == ".xml":
         article = ElementTree.fromstring(content)
         body = article.find("body")
-        sentences = parse("" if body is None else jats_to_latex(body), "latex").sentences
+        sentences = LATEX.parse("" if body is None else jats_to_latex(body)).sentences
         return Paper(name, FIELDS[corpus], sentences, tuple(jats_references(article)))
     source = content.decode("utf-8", errors="replace")
     adapter = {"arxiv-physics": physics_to_latex, "arxiv-ml": arxiv_to_latex}.get(corpus, str)
     source = adapter(source)
-    declared = outline(source, "latex")
+    declared = LATEX.outline(source)
     references = tuple(from_item(item.key, item.text, path) for item in declared.bibliography_items)
-    return Paper(name, FIELDS[corpus], parse(source, "latex", declared.definitions).sentences, references)
+    return Paper(name, FIELDS[corpus], LATEX.parse(source, declared.definitions).sentences, references)

@@ -9,7 +9,6 @@ from typing import NamedTuple, get_args, get_type_hints
 from citelsp.cli import console
 from citelsp.cli.inputs import read_inputs, warn_about_bibliographies
 from citelsp.cli.models import open_predictor, read_ahead
-from citelsp.cli.positions import Lines
 from citelsp.cli.progress import ProgressLine
 from citelsp.cli.reports.report import NEEDED, Candidate, Entry, FileReport, Report
 from citelsp.cli.watched_disk import WatchedDisk
@@ -19,6 +18,7 @@ from citelsp.predict.predictor import Predictor
 from citelsp.project.dismissals import ACCEPTED_FILE, accept, accepted, sentence_id
 from citelsp.project.project import Project
 from citelsp.project.settings import Settings
+from citelsp.prose.lines import LineIndex
 from citelsp.review.draft import Draft
 from citelsp.review.finding import Finding
 from citelsp.review.judging import judge, model_choice
@@ -104,7 +104,7 @@ def _title(judged: Sequence[_Judged]) -> str:
 
 def _file_report(judged: _Judged, arguments: Namespace) -> FileReport:
     draft = judged.draft
-    path, lines = console.shown_path(draft.path), Lines(draft.source)
+    path, lines = console.shown_path(draft.path), LineIndex(draft.source)
     known = frozenset() if arguments.show_accepted or arguments.accept else accepted(draft.manuscript.project)
 
     def is_new(finding: Finding) -> bool:
@@ -116,7 +116,7 @@ def _file_report(judged: _Judged, arguments: Namespace) -> FileReport:
     return FileReport(path, draft.source, draft.sentences, len(draft.wanted), entries, reserve, spared)
 
 
-def _entry(finding: Finding, path: str, lines: Lines) -> Entry:
+def _entry(finding: Finding, path: str, lines: LineIndex) -> Entry:
     place = finding.place
     return Entry(
         code=finding.code,

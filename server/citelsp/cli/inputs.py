@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from citelsp.cli import console
 from citelsp.cli.flags import overrides
-from citelsp.cli.positions import Lines
 from citelsp.errors import CitelspError
 from citelsp.project.bibliography.reading import bibliography, libraries
 from citelsp.project.disk import Disk
@@ -15,6 +14,7 @@ from citelsp.project.files import Files, Store
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.selection import select
 from citelsp.project.workspace import Workspace
+from citelsp.prose.lines import LineIndex
 from citelsp.review.draft import Draft, prepare
 
 
@@ -57,7 +57,7 @@ def _in_reading_order(drafts: list[Draft]) -> list[Draft]:
 
 def warn_about(draft: Draft) -> None:
     if draft.notices:
-        lines = Lines(draft.source)
+        lines = LineIndex(draft.source)
         for notice in draft.notices:
             console.warning(f"{draft.path}:{lines.position(notice.offset).line}: {notice.message}")
 

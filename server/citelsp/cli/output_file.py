@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.project.files import LANGUAGES
+from citelsp.formats.registry import BY_SUFFIX
 
-_AUTHORS_OWN = {*LANGUAGES, ".bib", ".zip", ".toml", ".sty", ".cls"}
+_AUTHORS_OWN = {*BY_SUFFIX, ".bib", ".zip", ".toml", ".sty", ".cls"}
 
 
 def output_path(name: str, flag: str) -> Path:

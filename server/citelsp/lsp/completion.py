@@ -7,15 +7,11 @@ from citelsp.lsp.connection import Json
 from citelsp.lsp.disk_watch import DiskWatch
 from citelsp.lsp.session import Document, Session
 from citelsp.lsp.translation import text_edit
-from citelsp.project.style import Style
-from citelsp.prose.parsing import citation_at
-from citelsp.prose.sentence import Span
 from citelsp.reference import Reference
 from citelsp.review.draft import Draft
 from citelsp.review.suggestions import Suggestion, suggest
 
 _MOST_ITEMS = 500  # beyond these the list is incomplete, and the client asks again as the user types
-_LATEX, _PANDOC, _ROLE = Style("cite", ""), Style("[@]", ""), Style("{cite}", "")
 
 
 class Completion:
@@ -33,28 +29,21 @@ class Completion:
 
 
 def _complete(draft: Draft, document: Document, offset: int) -> Json | None:
-    key = citation_at(draft.source, offset, draft.language, draft.manuscript.definitions)
+    key = draft.format.key_at(draft.source, offset, draft.manuscript.definitions)
     if key is None:
         return None
-    style = _style(draft, key)
-    ranked = [suggestion for suggestion in suggest(draft, offset, limit=None) if style.holds(suggestion.key)]
+    suggestions = suggest(draft, offset, limit=None)
+    written = {one.key: draft.format.completed(draft.source, key, one.key) for one in suggestions}
+    ranked = [suggestion for suggestion in suggestions if written[suggestion.key]]
     incomplete = len(ranked) > _MOST_ITEMS
     if incomplete:
         typed = draft.source[key.start : offset].casefold()
         ranked = [suggestion for suggestion in ranked if typed in _searchable(suggestion.reference).casefold()]
-    braced = draft.source.endswith("@{", 0, key.start)
     items = []
     for rank, suggestion in enumerate(ranked[:_MOST_ITEMS]):
-        written = style.written([suggestion.key])[1:] if style is _PANDOC and not braced else suggestion.key
-        edit = text_edit(document.text, key.start, key.end, written)
+        edit = text_edit(document.text, key.start, key.end, written[suggestion.key] or "")
         items.append(_item(suggestion, rank, document) | {"textEdit": edit})
     return {"isIncomplete": incomplete, "items": items}
-
-
-def _style(draft: Draft, key: Span) -> Style:
-    if draft.language == "latex":
-        return _LATEX
-    return _PANDOC if draft.source.endswith(("@", "@{"), 0, key.start) else _ROLE
 
 
 def _item(suggestion: Suggestion, rank: int, document: Document) -> Json:

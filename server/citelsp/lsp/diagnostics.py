@@ -30,7 +30,7 @@ class Diagnostics:
                 self._push(path.as_uri(), result)
         elif path not in self._session.documents:
             self._pulled.pop(path, None)
-            if not self._withdraw(path) and not self._client.pulls_diagnostics and document.language:
+            if not self._withdraw(path) and not self._client.pulls_diagnostics and document.format:
                 self._publish(document.uri, [])  # closed before its first result
         elif self._client.pulls_diagnostics:
             self._withdraw(path)  # what was pushed while it was closed

@@ -10,12 +10,12 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from citelsp.errors import CitelspError
+from citelsp.formats.format import Format
 from citelsp.lsp.client import Client
 from citelsp.lsp.text import Text
 from citelsp.lsp.uris import path_of
 from citelsp.project.settings import Settings
 from citelsp.project.workspace import Workspace
-from citelsp.prose.sentence import Language
 from citelsp.review.draft import Draft, prepare
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Document:
     path: Path
     version: int
     text: Text
-    language: Language | None  # None for what is no prose, such as a bibliography
+    format: Format | None  # None for what is no prose, such as a bibliography
     edited_at: int | None = None  # the offset of the latest change
 
 
@@ -45,7 +45,7 @@ class Session:
     def put(self, document: Document) -> None:
         self.documents[document.path] = document
         self._paths[document.uri] = document.path
-        self.workspace = self.workspace.with_buffer(document.path, document.text.source, document.language)
+        self.workspace = self.workspace.with_buffer(document.path, document.text.source, document.format)
 
     def remove(self, document: Document) -> None:
         del self.documents[document.path], self._paths[document.uri]
@@ -71,7 +71,7 @@ class Session:
         return document if document and self.is_manuscript(document) else None
 
     def is_manuscript(self, document: Document) -> bool:
-        return document.language is not None and not self.workspace.project(document.path).ignores(document.path)
+        return document.format is not None and not self.workspace.project(document.path).ignores(document.path)
 
     def settings(self, path: Path) -> Settings:
         return self.workspace.project(path).settings

@@ -5,20 +5,14 @@ from pathlib import PurePosixPath
 
 from lsprotocol import types
 
+from citelsp.formats.format import Format
+from citelsp.formats.registry import format_in_editor
 from citelsp.lsp.checker import Checker
 from citelsp.lsp.disk_watch import DiskWatch
 from citelsp.lsp.models import Models
 from citelsp.lsp.session import Document, Session
 from citelsp.lsp.text import Text, encodable, first_difference
-from citelsp.project.files import BIBLIOGRAPHY_SUFFIXES, LANGUAGES
-from citelsp.prose.sentence import Language
-
-_LANGUAGE_IDS: dict[str, Language] = {
-    **dict.fromkeys(("latex", "tex", "plaintex", "rnoweb", "rsweave"), "latex"),
-    **dict.fromkeys(("markdown", "quarto", "rmd", "rmarkdown", "pandoc", "myst"), "markdown"),
-}
-# Editors call these LaTeX too. They lend their macros and entries to a manuscript, but are not one.
-_NEVER_PROSE = BIBLIOGRAPHY_SUFFIXES | {".sty", ".cls", ".clo", ".def", ".dtx", ".bbl", ".bbx", ".cbx", ".aux", ".toc"}
+from citelsp.project.files import BIBLIOGRAPHY_SUFFIXES
 
 
 class Synchronization:
@@ -35,7 +29,7 @@ class Synchronization:
         if earlier := self._session.document(item.uri):
             self._session.remove(earlier)
         text = Text(encodable(item.text), self._session.client.encoding)
-        document = Document(item.uri, self._session.path(item.uri), item.version, text, _language(item))
+        document = Document(item.uri, self._session.path(item.uri), item.version, text, _format(item))
         self._disk.look()
         self._session.put(document)
         self._checker.opened(document)
@@ -70,9 +64,9 @@ class Synchronization:
             self._checker.closed(document)
 
 
-def _language(item: types.TextDocumentItem) -> Language | None:
+def _format(item: types.TextDocumentItem) -> Format | None:
     suffix = PurePosixPath(item.uri).suffix.lower()
-    if suffix in _NEVER_PROSE:
+    if suffix in BIBLIOGRAPHY_SUFFIXES:
         return None
     name = item.language_id.value if isinstance(item.language_id, types.LanguageKind) else item.language_id
-    return _LANGUAGE_IDS.get(name.lower()) or LANGUAGES.get(suffix)
+    return format_in_editor(name.lower(), suffix)

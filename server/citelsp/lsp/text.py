@@ -5,14 +5,14 @@ takes time linear in the file for each position.
 """
 
 import re
-from bisect import bisect_right
 from typing import Literal, TypedDict
 
 from lsprotocol import types
 
+from citelsp.prose.lines import LINE_END, LineIndex
+
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _CODECS: dict[Encoding, tuple[str, int]] = {
     "utf-8": ("utf-8", 1),
@@ -45,19 +45,19 @@ def encodable(text: str) -> str:
 class Text:
     """Immutable, so that other threads can use it while the user types on."""
 
-    __slots__ = ("_line_starts", "encoding", "source")
+    __slots__ = ("_lines", "encoding", "source")
 
-    def __init__(self, source: str, encoding: Encoding, line_starts: list[int] | None = None) -> None:
+    def __init__(self, source: str, encoding: Encoding, lines: LineIndex | None = None) -> None:
         self.source = source
         self.encoding: Encoding = encoding
-        self._line_starts = line_starts or [0, *(end.end() for end in _LINE_END.finditer(source))]
+        self._lines = lines or LineIndex(source)
 
     def offset(self, position: types.Position) -> int:
         """As the protocol asks, a position past the end of its line, or of the text, means that end."""
-        if position.line >= len(self._line_starts):
+        if position.line >= len(self._lines.starts):
             return len(self.source)
-        start = self._line_starts[position.line]
-        end = _LINE_END.search(self.source, start, start + position.character)
+        start = self._lines.starts[position.line]
+        end = LINE_END.search(self.source, start, start + position.character)
         before = self.source[start : end.start() if end else start + position.character]
         if not before.isascii():
             codec, width = _CODECS[self.encoding]
@@ -65,8 +65,8 @@ class Text:
         return start + len(before)
 
     def position(self, offset: int) -> Position:
-        line = bisect_right(self._line_starts, offset) - 1
-        before = self.source[self._line_starts[line] : offset]
+        line = self._lines.line_at(offset)
+        before = self.source[self._lines.starts[line] : offset]
         if before.isascii():
             return {"line": line, "character": len(before)}
         codec, width = _CODECS[self.encoding]
@@ -79,16 +79,8 @@ class Text:
         return {"start": first, "end": self.position(end)}
 
     def replaced(self, start: int, end: int, new: str) -> "Text":
-        source = "".join((self.source[:start], new, self.source[end:]))
-        shift = len(source) - len(self.source)
-        # An edit can join or part a CR and an LF, so the lines on both sides of it are found again.
-        first = max(bisect_right(self._line_starts, start) - 2, 0)
-        after = self._line_starts[bisect_right(self._line_starts, end) :]
-        stop = after[0] + shift if after else len(source)
-        line_starts = self._line_starts[: first + 1]
-        line_starts += [found.end() for found in _LINE_END.finditer(source, line_starts[-1], stop)]
-        line_starts += [line_start + shift for line_start in after[1:]]
-        return Text(source, self.encoding, line_starts)
+        lines = self._lines.replaced(start, end, new)
+        return Text(lines.source, self.encoding, lines)
 
 
 def first_difference(old: str, new: str) -> int:

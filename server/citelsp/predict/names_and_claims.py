@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from citelsp.predict.results import Need
-from citelsp.prose.asides import AUTHOR
+from citelsp.prose.citation_removal import AUTHOR
 from citelsp.prose.paragraph import MATHS
 
 _EARLIER_WORK = re.compile(

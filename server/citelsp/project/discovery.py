@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from citelsp.project.files import LANGUAGES, Store
+from citelsp.formats.registry import BY_SUFFIX, FORMATS
+from citelsp.project.files import Store
 
 # A project may be a whole home folder, so a search that nobody asked for gives up after this many folders.
 SEARCH_LIMIT = 1000
@@ -12,7 +13,8 @@ _GENERATED_FOLDERS = frozenset(
     {"node_modules", "site-packages", "venv", "renv", "__pycache__", "__MACOSX", "site_libs"}
     | {"_build", "_book", "_site", "_freeze", "_manuscript", "_extensions"}
 )
-_KNITTED = frozenset({".qmd", ".rmd", ".rnw", ".rtex"})
+_KNITTED = {suffix for format in FORMATS.values() for suffix in format.knitted_suffixes}
+_RENDERED = {format.suffixes[0] for format in FORMATS.values() if format.knitted_suffixes}
 
 
 def files_under(store: Store, top: Path, most_folders: int | None = None) -> Iterator[Path]:
@@ -30,9 +32,9 @@ def files_in(store: Store, folder: Path) -> list[Path]:
     """Without hidden files, and without the paper.md or paper.tex that is rendered from a paper.qmd beside it."""
     paths = [folder / name for name in store.listing(folder).files if not name.startswith(".")]
     knitted = {path.stem for path in paths if path.suffix.lower() in _KNITTED}
-    return [path for path in paths if path.suffix not in (".md", ".tex") or path.name.split(".")[0] not in knitted]
+    return [path for path in paths if path.suffix not in _RENDERED or path.name.split(".")[0] not in knitted]
 
 
 def is_manuscript(store: Store, path: Path) -> bool:
     """By its name, and by the name of what it links to, so that a link cannot pass off a private file as a chapter."""
-    return path.suffix.lower() in LANGUAGES and store.real(path).suffix.lower() in LANGUAGES
+    return path.suffix.lower() in BY_SUFFIX and store.real(path).suffix.lower() in BY_SUFFIX

@@ -7,20 +7,15 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from citelsp.errors import CitelspError
-from citelsp.prose.sentence import Language
+from citelsp.formats.format import Format
+from citelsp.formats.registry import BY_PART_SUFFIX, BY_SUFFIX, FORMATS, PLAIN_TEXT
 
 MEGABYTE = 1 << 20
 MANUSCRIPT_LIMIT = 20 * MEGABYTE
 BIBLIOGRAPHY_LIMIT = 100 * MEGABYTE
-LANGUAGES: dict[str, Language] = {
-    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw", ".rtex"), "latex"),
-    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"), "markdown"),
-}
-# LaTeX that is never a manuscript of its own, but may be a part of one.
-FRAGMENT_SUFFIXES = frozenset({".texinput", ".inc", ".txt", ".bbl", ".sty", ".cls", ".def", ".vrb"})
 BIBLIOGRAPHY_SUFFIXES = frozenset({".bib", ".bibtex", ".json", ".yaml", ".yml"})
 # Other files are not listed, so that the litter of a LaTeX run does not look like a change to the project.
-LISTED_SUFFIXES = LANGUAGES.keys() | FRAGMENT_SUFFIXES | BIBLIOGRAPHY_SUFFIXES
+LISTED_SUFFIXES = BY_SUFFIX.keys() | BY_PART_SUFFIX.keys() | BIBLIOGRAPHY_SUFFIXES
 
 
 class Listing(NamedTuple):
@@ -53,7 +48,7 @@ class Store(Protocol):
 
 class Buffer(NamedTuple):
     text: str
-    language: Language | None = None
+    format: Format | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +58,8 @@ class Files:
     store: Store
     buffers: Mapping[Path, Buffer] = field(default_factory=dict)
 
-    def with_buffer(self, path: Path, text: str, language: Language | None = None) -> "Files":
-        return replace(self, buffers={**self.buffers, path: Buffer(text, language)})
+    def with_buffer(self, path: Path, text: str, format: Format | None = None) -> "Files":
+        return replace(self, buffers={**self.buffers, path: Buffer(text, format)})
 
     def without_buffer(self, path: Path) -> "Files":
         return replace(self, buffers={other: buffer for other, buffer in self.buffers.items() if other != path})
@@ -87,15 +82,15 @@ class Files:
         except CitelspError:
             return ""
 
-    def language(self, path: Path) -> Language:
+    def format(self, path: Path) -> Format:
         """What the editor says, else the suffix, else what the text looks like."""
         buffer = self.buffers.get(path)
-        if language := (buffer and buffer.language) or LANGUAGES.get(path.suffix.lower()):
-            return language
-        if path.suffix in FRAGMENT_SUFFIXES - {".txt"}:
-            return "latex"
+        if known := (buffer and buffer.format) or BY_SUFFIX.get(path.suffix.lower()):
+            return known
+        if path.suffix in BY_PART_SUFFIX and path.suffix != ".txt":
+            return BY_PART_SUFFIX[path.suffix]
         text = self.text_or_empty(path)
-        return "latex" if any(sign in text for sign in ("\\documentclass", "\\section", "\\cite")) else "markdown"
+        return next((known for known in FORMATS.values() if any(sign in text for sign in known.signs)), PLAIN_TEXT)
 
 
 def absolute(path: str | os.PathLike[str], base: Path | None = None) -> Path:

@@ -4,23 +4,20 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Generic, TypeVar
 
-Result = TypeVar("Result")
+from cachetools import LRUCache
 
-_MOST_SLOTS = 4096
+Result = TypeVar("Result")
 
 
 class Latest(Generic[Result]):
     def __init__(self) -> None:
-        self._slots: dict[Hashable, tuple[object, Result]] = {}
+        self._slots: LRUCache[Hashable, tuple[object, Result]] = LRUCache(4096)
         self._lock = Lock()
 
     def get(self, slot: Hashable, inputs: object, compute: Callable[[], Result]) -> Result:
-        known = self._slots.get(slot)
-        result = known[1] if known is not None and known[0] == inputs else compute()
-        # Also after a hit: inputs that are the very same objects compare at once the next time.
         with self._lock:
-            self._slots.pop(slot, None)
+            known = self._slots.get(slot)
+        result = known[1] if known is not None and known[0] == inputs else compute()
+        with self._lock:  # also after a hit: inputs that are the very same objects compare at once the next time
             self._slots[slot] = inputs, result
-            if len(self._slots) > _MOST_SLOTS:
-                del self._slots[next(iter(self._slots))]
         return result

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.project.files import MEGABYTE, Store
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT, MEGABYTE, Store, users_path
 from citelsp.project.settings import SETTINGS_FILE, Layer, Settings, read_settings_file
 
 _MARKERS = (SETTINGS_FILE, "_quarto.yml", "_quarto.yaml", "myst.yml", ".git")
@@ -21,6 +21,12 @@ class Project:
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else path.name
+
+    def find(self, name: str, base: Path) -> Path | None:
+        return path if self.store.is_file(path := users_path(name, base)) else None
+
+    def read(self, path: Path) -> str:
+        return self.store.read(path, BIBLIOGRAPHY_LIMIT)
 
     def ignores(self, path: Path) -> bool:
         """It is plainly not a manuscript. A pattern may name the file or a folder above it, at any depth."""

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citelsp.errors import CitelspError
+from citelsp.formats.registry import BY_SUFFIX
 from citelsp.project.discovery import files_under, is_manuscript
-from citelsp.project.files import LANGUAGES, Files, absolute
+from citelsp.project.files import Files, absolute
 from citelsp.project.notice import Notice
 from citelsp.project.workspace import Workspace
 
@@ -80,7 +81,7 @@ def _select(workspace: Workspace, named: list[Path]) -> Selection:
 def _parts(workspace: Workspace, entry: Path, named: Path) -> list[Path]:
     store, project = workspace.files.store, workspace.project(entry)
     # A hook or CI job names whatever files a commit holds, links among them.
-    if entry.suffix.lower() in LANGUAGES and not is_manuscript(store, entry):
+    if entry.suffix.lower() in BY_SUFFIX and not is_manuscript(store, entry):
         raise CitelspError(f"{entry}: is a link to a file that is not a manuscript")
     included = [part for part in workspace.manuscript(entry).below(entry)[1:] if not project.ignores(part)]
     if entry == named:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from citelsp.formats.registry import FORMATS
 from citelsp.methods import METHODS
 from citelsp.project.files import users_path
-from citelsp.project.style import read_style
 
 SETTINGS_FILE = "citelsp.toml"
 FORMAT_VERSION = 1
@@ -108,7 +108,7 @@ _RULES = {
     "citationStyle": _Rule(
         "citation_style",
         "an empty citation such as ~\\citep{}, .\\cite{}, [@] or {cite:p}``",
-        lambda value: _is_text(value) and read_style(value),
+        lambda value: _is_text(value) and any(format.style.from_setting(value) for format in FORMATS.values()),
     ),
     "skipSections": _texts("skip_sections"),
     "ignoreFiles": _texts("ignore_files"),

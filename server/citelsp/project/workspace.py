@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from citelsp.formats.format import Format
 from citelsp.project.disk import Disk
 from citelsp.project.files import Files
 from citelsp.project.includes import Tree, tree_of
+from citelsp.project.layout_cache import LayoutCache
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.project import Project, is_marked, open_project, project_folder
 from citelsp.project.roots import tops_of
 from citelsp.project.settings import Layer
-from citelsp.project.survey import Survey
-from citelsp.prose.sentence import Language
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class _Memory:
     """Passed from each workspace to the next, which takes over whatever is still true."""
 
     projects: _Projects | None = None
-    survey: Survey | None = None
+    layout: LayoutCache | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +40,8 @@ class Workspace:
     entries: Mapping[Path, Path] = field(default_factory=dict)
     memory: _Memory = field(default_factory=_Memory, repr=False)
 
-    def with_buffer(self, path: Path, text: str, language: Language | None = None) -> "Workspace":
-        return replace(self, files=self.files.with_buffer(path, text, language))
+    def with_buffer(self, path: Path, text: str, format: Format | None = None) -> "Workspace":
+        return replace(self, files=self.files.with_buffer(path, text, format))
 
     def without_buffer(self, path: Path) -> "Workspace":
         return replace(self, files=self.files.without_buffer(path))
@@ -65,10 +65,10 @@ class Workspace:
         entry = self.entries.get(path, path)
         self.files.read(entry)
         home = self._own_project(entry)
-        tree = tree_of(self._survey, home, tops_of(self._survey, home, entry))
+        tree = tree_of(self._layout, home, tops_of(self._layout, home, entry))
         project = self.project(path)
         known = self._manuscripts.get((tree, project))
-        return known or self._manuscripts.setdefault((tree, project), Manuscript(self._survey, project, tree))
+        return known or self._manuscripts.setdefault((tree, project), Manuscript(self._layout, project, tree))
 
     def _own_project(self, path: Path) -> Project:
         store = self.files.store
@@ -82,7 +82,7 @@ class Workspace:
 
     @cached_property
     def _projects(self) -> _Projects:
-        """Kept apart from the survey, so that asking for a setting never reads a manuscript."""
+        """Kept apart from the layout, so that asking for a setting never reads a manuscript."""
         circumstances = (self.files.store, self.folders, self.overrides, self.trusted)
         known = self.memory.projects
         if known is None or known.circumstances != circumstances:
@@ -90,9 +90,9 @@ class Workspace:
         return known
 
     @cached_property
-    def _survey(self) -> Survey:
-        survey = self.memory.survey = Survey(self.files, self._projects, self.memory.survey)
-        return survey
+    def _layout(self) -> LayoutCache:
+        layout = self.memory.layout = LayoutCache(self.files, self._projects, self.memory.layout)
+        return layout
 
     @cached_property
     def _manuscripts(self) -> dict[tuple[Tree, Project], Manuscript]:

@@ -13,7 +13,19 @@ from citelsp.prose.document import (
     Package,
     Problem,
 )
-from citelsp.prose.events import Cited, Declared, Defined, Edge, Event, Heading, Hidden, Note, Passage, Switch
+from citelsp.prose.events import (
+    Cited,
+    Declared,
+    Defined,
+    Edge,
+    Event,
+    FrontMatter,
+    Heading,
+    Hidden,
+    Note,
+    Passage,
+    Switch,
+)
 from citelsp.prose.sentence import Citation, Sentence, Span
 from citelsp.prose.skipping import HEADING, SWITCHED_OFF, TOO_SHORT, reason_to_skip
 from citelsp.prose.switches import IGNORE_FILE, IGNORE_NEXT, OFF, ON
@@ -25,13 +37,14 @@ RUN_IN_LEVEL = 7  # of \paragraph, below Markdown's six
 ALIAS = "alias:"
 
 
-def assemble_outline(blocks: Blocks, front_matter: Mapping[str, object]) -> Outline:
+def assemble_outline(blocks: Blocks) -> Outline:
     includes: list[Include] = []
     bibliographies: list[BibliographyFile] = []
     items: list[BibliographyItem] = []
     defined: list[tuple[str, Macro]] = []
     declared: dict[str, list[Package]] = {"root": [], "class": [], "package": [], "style": [], "folder": []}
     aliases: dict[str, str] = {}
+    front_matter: Mapping[str, object] = {}
     has_document = False
     for base, events in blocks:
         for event in events:
@@ -48,6 +61,8 @@ def assemble_outline(blocks: Blocks, front_matter: Mapping[str, object]) -> Outl
                 bibliographies.append(event._replace(offset=base + event.offset))
             elif type(event) is BibliographyItem:
                 items.append(event._replace(offset=base + event.offset))
+            elif type(event) is FrontMatter:
+                front_matter = event.fields
             elif type(event) is Declared:
                 declared[event.what].append(event.value)
     return Outline(

@@ -8,6 +8,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from citelsp.prose.definitions import Definitions, Macro
 from citelsp.prose.events import Event, Stop
@@ -53,19 +54,29 @@ def paragraph_end(source: str, start: int) -> int:
     return blank.end() if blank else len(source)
 
 
-class BlockCache:
-    """Bounded: when the young generation is full it replaces the old, and what was not used meanwhile is dropped."""
+def paragraph_before(source: str, offset: int) -> str:
+    """As much of it as a half-typed citation can take up."""
+    return BLANK_LINE.split(source[max(0, offset - 2000) : offset].replace("\r", " "))[-1]
 
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity  # characters of source in each generation, unless one file needs more
+
+def with_plain_newlines(source: str) -> str:
+    """Of the same length, so that offsets hold for the text as given."""
+    return source.replace("\r\n", " \n").replace("\r", "\n") if "\r" in source else source
+
+
+class BlockCache:
+    """Bounded: when the young generation is full it replaces the old, and what was not used meanwhile is dropped.
+
+    Not an LRU cache: each keystroke looks up every block, which needs no lock here, and a file always fits whole.
+    """
+
+    def __init__(self, prose: bool) -> None:
+        # Characters of source in a generation. Sentences weigh some fifteen times their source, and outlines little.
+        self._capacity = 600_000 if prose else 3_000_000
         self._young: dict[str, tuple[_Entry, ...]] = {}
         self._old: dict[str, tuple[_Entry, ...]] = {}
         self._weight = 0
         self._lock = threading.Lock()
-
-    def clear(self) -> None:
-        with self._lock:
-            self._young, self._old, self._weight = {}, {}, 0
 
     def walk(
         self, source: str, start: int, definitions: Definitions, read: Callable[[int], Block]
@@ -96,6 +107,11 @@ class BlockCache:
                 self._young, self._old, self._weight = {}, self._young, 0
             self._young[first] = (entry, *self._young.get(first, ()))[:_VARIANTS]
             self._weight += len(entry.text) + _OVERHEAD
+
+
+@cache
+def block_cache(format: str, prose: bool) -> BlockCache:
+    return BlockCache(prose)
 
 
 def _entry(source: str, start: int, first: str, definitions: Definitions, block: Block) -> _Entry:

@@ -1,5 +1,6 @@
 """What is known of one file once it has been read. Offsets count code points from the start of the text as given."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -22,6 +23,10 @@ class Include(NamedTuple):
     path: str  # as written, with known macros expanded; a backslash that remains is a macro that is not known
     folder: str = ""  # the first argument of \import and its kin
     optional: bool = False  # as \InputIfFileExists: no warning is due if the file is missing
+
+    @property
+    def name(self) -> str:
+        return f"{self.folder.rstrip('/')}/{self.path}" if self.folder else self.path
 
 
 class BibliographyFile(NamedTuple):
@@ -51,6 +56,9 @@ class Context(NamedTuple):
     prose: bool = True  # false in a preamble
 
 
+TOP_LEVEL = Context()
+
+
 @dataclass(frozen=True, slots=True)
 class Outline:
     """What a file declares."""
@@ -68,6 +76,12 @@ class Outline:
     front_matter: Mapping[str, object] = field(default_factory=dict)  # shared between calls: do not change it
     aliases: Mapping[str, str] = field(default_factory=dict)  # Manubot's `[@tag:name]: doi:...`
 
+    @property
+    def definition_files(self) -> list[str]:
+        """Where these lie in the project, the manuscript takes definitions from them."""
+        named = [f"{self.document_class.name}.cls"] if self.document_class else []
+        return named + [f"{package.name}.sty" for package in self.packages]
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
@@ -76,3 +90,12 @@ class Document:
     # Every citation command, also those in tables and headings, with offsets into the file. Not those typed by hand.
     citations: tuple[Citation, ...] = ()
     contexts: Mapping[int, Context] = field(default_factory=dict)  # by `Include.offset`
+
+    def sentence_at(self, offset: int, or_before: bool = False) -> int | None:
+        """The index of the innermost sentence that holds or ends at the offset; else, if asked, of the last to end."""
+        end = bisect_right(self.sentences, offset, key=lambda sentence: sentence.start)
+        begun = range(max(0, end - 50), end)  # a footnote starts within its sentence, so the last to start may not do
+        holding = next((index for index in reversed(begun) if offset <= self.sentences[index].end), None)
+        if holding is None and or_before:
+            return max(begun, key=lambda index: self.sentences[index].end, default=None)
+        return holding

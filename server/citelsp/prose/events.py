@@ -1,5 +1,6 @@
 """What a format finds in a block, apart from where the block lies. Offsets are relative to the block."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from citelsp.prose.definitions import Macro
@@ -70,25 +71,16 @@ class Defined(NamedTuple):
     macro: Macro
 
 
+class FrontMatter(NamedTuple):
+    offset: int
+    fields: Mapping[str, object]
+
+
 class Declared(NamedTuple):
     offset: int
     what: Literal["root", "class", "package", "style", "folder"]
     value: Package
 
 
-Event = (
-    Passage
-    | Heading
-    | Edge
-    | Switch
-    | Note
-    | Stop
-    | Hidden
-    | Cited
-    | Defined
-    | Declared
-    | Include
-    | BibliographyFile
-    | BibliographyItem
-    | Problem
-)
+_Declaration = Defined | Declared | FrontMatter | Include | BibliographyFile | BibliographyItem
+Event = Passage | Heading | Edge | Switch | Note | Stop | Hidden | Cited | Problem | _Declaration

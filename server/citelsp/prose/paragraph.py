@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from citelsp.prose.asides import remove_citations
+from citelsp.prose.citation_removal import remove_citations
 from citelsp.prose.mapped_text import MappedText
 from citelsp.prose.marks import ANY_MARK, CITED_FOOTNOTE, FIRST_CITATION, FOOTNOTE, MOST_CITATIONS, NO_BREAK, OPAQUE
 from citelsp.prose.sentence import TYPED, Citation, Group, Kind, Sentence, Span, Wording

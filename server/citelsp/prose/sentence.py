@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from citelsp.prose.mapped_text import MappedText
 
-Language = Literal["latex", "markdown"]
 Kind = Literal["body", "item", "caption", "footnote"]
 
 TYPED = "typed"  # the `command` of a citation typed by hand, such as [12]

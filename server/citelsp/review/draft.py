@@ -7,15 +7,16 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from citelsp.errors import CitelspError
+from citelsp.formats.format import Format
+from citelsp.formats.style import Style
 from citelsp.project.dismissals import dismissed, sentence_id
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.notice import Notice
 from citelsp.project.settings import Settings
-from citelsp.project.style import Style
 from citelsp.project.workspace import Workspace
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.placement import Placement, place_after
-from citelsp.prose.sentence import Citation, Language, Sentence, Span, Wording
+from citelsp.prose.sentence import Citation, Sentence, Span, Wording
 from citelsp.prose.skipping import NOT_ENGLISH, SWITCHED_OFF
 from citelsp.review.finding import Finding, Place
 
@@ -24,7 +25,7 @@ from citelsp.review.finding import Finding, Place
 class Draft:
     path: Path
     source: str
-    language: Language
+    format: Format
     manuscript: Manuscript
     sentences: tuple[Sentence, ...]
 
@@ -34,7 +35,7 @@ class Draft:
 
     @property
     def style(self) -> Style:
-        return self.manuscript.style(self.language)
+        return self.manuscript.style(self.format)
 
     @cached_property
     def dismissed(self) -> tuple[int, ...]:
@@ -122,7 +123,7 @@ class Draft:
 def prepare(workspace: Workspace, path: Path) -> Draft:
     """Raises CitelspError if the file cannot be read."""
     manuscript = workspace.manuscript(path)
-    return Draft(path, manuscript.source(path), manuscript.language(path), manuscript, manuscript.sentences(path))
+    return Draft(path, manuscript.source(path), manuscript.format(path), manuscript, manuscript.sentences(path))
 
 
 @lru_cache(maxsize=4096)

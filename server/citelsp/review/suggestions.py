@@ -4,15 +4,15 @@ Nothing here runs on the way to a diagnostic. numpy is imported, and the index b
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from threading import Lock
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from citelsp.project.bibliography.reading import libraries, references
+from citelsp.prose.document import Document
 from citelsp.prose.paragraph import lone_sentence
-from citelsp.prose.parsing import latex_to_text
 from citelsp.prose.sentence import Sentence
 from citelsp.reference import Reference
 from citelsp.review.draft import Draft
@@ -140,23 +140,12 @@ def _usage(draft: Draft, entries: "Entries") -> tuple["Usage", int]:
 
 def _sentence_at(draft: Draft, offset: int) -> tuple[Sentence, int]:
     """The sentence that a citation at `offset` speaks for, and its index. In a table or heading, the line stands in."""
-    begun = _begun_before(draft.sentences, offset)
-    # A footnote starts within its sentence, so the last one to start is the innermost.
-    for index in reversed(begun):
-        if offset <= draft.sentences[index].end:
-            return draft.sentences[index], index
-    index = max(begun, key=lambda index: draft.sentences[index].end, default=0)
-    if begun and offset - (end := draft.sentences[index].end) < _JUST_AFTER and "\n" not in draft.source[end:offset]:
+    index = Document(draft.sentences).sentence_at(offset, or_before=True)
+    end = 0 if index is None else draft.sentences[index].end
+    if index is not None and offset - end < _JUST_AFTER and "\n" not in draft.source[end:offset]:
         return draft.sentences[index], index
     line = draft.source[max(0, offset - 300) : offset].rpartition("\n")[2]
-    # Without the citation itself.
-    words = latex_to_text(line.rpartition("\\")[0]) if draft.language == "latex" else line.rpartition("@")[0] or line
-    return lone_sentence(words), index
-
-
-def _begun_before(sentences: Sequence[Sentence], offset: int) -> range:
-    end = bisect_right(sentences, offset, key=lambda sentence: sentence.start)
-    return range(max(0, end - 50), end)
+    return lone_sentence(draft.format.words_before_citation(line)), index or 0
 
 
 def _place_in(sentence: Sentence, offset: int) -> tuple[int, tuple[str, ...]]:

@@ -5,8 +5,8 @@ import tarfile
 
 import pytest
 
+from citelsp.formats.latex import LATEX
 from citelsp.predict.paper.automaton import Verdict, judge
-from citelsp.prose.parsing import parse
 from training.reproduction.__main__ import main
 from training.reproduction.arxiv_text import STYLES, plain_text
 
@@ -22,7 +22,7 @@ Moss grows in the shade \citep{Okafor04}, as most ferns do \cite{ito1990ferns}.
 
 
 def text_in(style):
-    return plain_text(parse(PAPER, "latex").sentences, style, random.Random(0))
+    return plain_text(LATEX.parse(PAPER).sentences, style, random.Random(0))
 
 
 def test_markup_goes_and_citations_are_numbered_by_first_use():

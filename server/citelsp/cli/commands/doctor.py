@@ -88,7 +88,7 @@ def _manuscript(workspace: Workspace, path: Path) -> Rows:
     manuscript = draft.manuscript
     counts = f"{counted(len(draft.sentences), 'sentence')}, {len(draft.wanted):,} to check"
     ignored = "; editors pass it over, as it matches ignoreFiles" * manuscript.project.ignores(path)
-    yield "file", f"{shown_path(path)} ({draft.language}, {counts}{ignored})"
+    yield "file", f"{shown_path(path)} ({draft.format.name}, {counts}{ignored})"
     yield "root", f"{shown_path(manuscript.root)} ({counted(len(manuscript.paths), 'file')} in all)"
     yield "style", f"'{draft.style}'"  # as in citelsp.toml, where a leading space counts
     own = references(manuscript)

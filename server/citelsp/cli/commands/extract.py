@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from citelsp.cli.console import counted, json_text, printable, shown_path
 from citelsp.cli.inputs import read_inputs, warn_about_bibliographies
-from citelsp.cli.positions import Lines
 from citelsp.cli.status import Status
 from citelsp.project.bibliography.reading import references
+from citelsp.prose.lines import LineIndex
 from citelsp.review.draft import Draft
 
 
@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _rows(draft: Draft) -> Iterator[_Row]:
-    path, lines, dismissed = shown_path(draft.path), Lines(draft.source), set(draft.dismissed)
+    path, lines, dismissed = shown_path(draft.path), LineIndex(draft.source), set(draft.dismissed)
     for index, sentence in enumerate(draft.sentences):
         start, end = lines.position(sentence.start), lines.position(sentence.end)
         skipped = "dismissed" if index in dismissed else sentence.skipped

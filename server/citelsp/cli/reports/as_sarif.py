@@ -7,8 +7,8 @@ from typing import TextIO
 from urllib.parse import quote
 
 from citelsp.cli.console import json_text, without_controls
-from citelsp.cli.positions import Position
 from citelsp.cli.reports.report import NEEDED, UNFINISHED, Entry, Report
+from citelsp.prose.lines import Position
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _RULES = {

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from citelsp.cli.console import without_controls
 from citelsp.cli.reports.report import NEEDED, Entry, FileReport, index_in_text
-from citelsp.prose.asides import AUTHOR
+from citelsp.prose.citation_removal import AUTHOR
 from citelsp.prose.paragraph import MATHS
 from citelsp.prose.sentence import TYPED, Sentence
 from citelsp.prose.skipping import HEADING, TOO_SHORT

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from citelsp.cli.console import counted
-from citelsp.cli.positions import Position
+from citelsp.prose.lines import Position
 from citelsp.prose.sentence import Sentence
 
 NEEDED = "citation-needed"

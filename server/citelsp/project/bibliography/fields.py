@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from citelsp.prose.parsing import latex_to_text
+from citelsp.formats.latex.commands import latex_to_text
 
 _MARKUP = re.compile(r"[\\$~`]|--|''")
 _BARE_PERCENT = re.compile(r"(?<!\\)[%&#]")

@@ -1,0 +1,158 @@
+"""Decides what a command is: standard, the author's own, a convention, or unknown."""
+
+import re
+from contextlib import suppress
+
+from citelsp.formats.latex import (
+    citations,
+    conditionals,
+    declarations,
+    defining,
+    environments,
+    macros,
+    maths,
+    structure,
+    words,
+)
+from citelsp.formats.latex.reader import Handler, Reader
+from citelsp.formats.latex.source import Cursor, Source
+from citelsp.prose.assembly import DOCUMENT
+from citelsp.prose.blocks import Block
+from citelsp.prose.definitions import NO_DEFINITIONS, Definitions
+from citelsp.prose.events import Edge
+from citelsp.prose.paragraph import MATHS
+from citelsp.prose.writer import UnreadableError, Writer
+
+# Authors redefine these to change how they look, never what they mean.
+_STANDARD: dict[str, Handler] = {
+    **words.HANDLERS,
+    **structure.HANDLERS,
+    **declarations.HANDLERS,
+    **defining.HANDLERS,
+    **conditionals.HANDLERS,
+    **environments.HANDLERS,
+    **maths.HANDLERS,
+    **citations.HANDLERS,
+}
+_CONVENTIONS: dict[str, Handler] = {**words.CONVENTIONS, **structure.CONVENTIONS, **environments.CONVENTIONS}
+
+_LONGEST_ALIAS_CHAIN = 8
+_ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
+_HEADING = re.compile(r"[a-z]*?((?:sub){0,2}section|chapter|paragraph)")  # as a class may add: \appendixsection
+_GROUP_NEXT = re.compile(r"\{")
+_ASSIGNMENT = re.compile(
+    r"[ \t]*=[ \t]*-?(?:[\d.]+[ \t]*(?:pt|em|ex|cm|mm|in)?|\\[a-zA-Z]+)|-?[\d.]+(?:pt|em|ex|cm|mm)\b"
+)
+_USED_AS_WORD = re.compile(r"\{\}|(?=\\[ /]|[~,.;:)'’-]|\s[a-z(])")
+# A label, path, length, colour or list of settings.
+_NOT_WORDS = re.compile(
+    r"\S*(?:[:_=#!]|\.[a-z]{3}$)\S+|[-\d.]+ ?(?:pt|em|ex|cm|mm|in|\\[a-z]+)|\s*[\w ./-]+=.*", re.DOTALL
+)
+_END_OF_LINE = re.compile(r"[ \t]*(?:\n|%|\Z|\\label)")
+_ENDS_SENTENCE = re.compile(r"[.!?][\s}'\")]*$|cite")
+_MARKUP = re.compile(r"[\\$~`]|--|''")
+_MATHS = re.compile(r"(?<!\\)\$([^$]*)\$")
+_BARE_SPECIAL = re.compile(r"(\\.)|([%&])")
+
+
+def read_block(file: Source, start: int, definitions: Definitions, prose: bool) -> Block:
+    return Reader(file, Writer(definitions, prose), _dispatch).block(start)
+
+
+def read_fragment(fragment: Cursor, out: Writer) -> None:
+    """LaTeX within Markdown."""
+    first = len(out.events)
+    Reader(fragment.source, out, _dispatch).read(fragment)
+    out.events[first:] = (
+        event for event in out.events[first:] if not (type(event) is Edge and event.names == DOCUMENT)
+    )
+
+
+def latex_to_text(fragment: str) -> str:
+    """A bibliography field as plain text. Its maths is spelled out, and its % and & are ordinary characters."""
+    if _MARKUP.search(fragment):
+        spelled_out = _MATHS.sub(lambda match: re.sub(r"(?<!\\)[_^]", "", match[1]), fragment)
+        source = Source(_BARE_SPECIAL.sub(lambda match: match[1] or f"\\{match[2]}", spelled_out))
+        with suppress(UnreadableError):
+            reader = Reader(source, Writer(NO_DEFINITIONS, prose=False), _dispatch)
+            return reader.plain(Cursor(source, 0, len(source.text)))
+    return " ".join(fragment.replace("{", "").replace("}", "").split())
+
+
+def _dispatch(reader: Reader, cursor: Cursor) -> None:
+    written = cursor.command
+    for _ in range(_LONGEST_ALIAS_CHAIN):
+        handler = _STANDARD.get(cursor.command)
+        if handler and not (handler is citations.cite and _has_own_arguments(reader, cursor, written)):
+            handler(reader, cursor)
+            return
+        macro = reader.out.lookup(f"\\{cursor.command}")
+        if macro and cursor.command != written and f"\\{written}" in macro.body:
+            macro = None  # \let saved the old meaning, which the new one wraps
+        alias = macros.alias_of(macro) if macro else None
+        if alias is None:
+            break
+        cursor.command = alias
+    command = cursor.command
+    if macro and macros.is_readable(macro):
+        macros.expand(reader, cursor, macro)
+    elif handler := _CONVENTIONS.get(command):
+        handler(reader, cursor)
+    elif command.startswith("if") and command != "iff":
+        conditionals.conditional(reader, cursor)
+    elif not (
+        (citations.is_citation(command) and citations.cite_if_keys_follow(reader, cursor))
+        or conditionals.set_flag(reader, cursor)
+        or words.write_symbol(reader, cursor)
+    ):
+        _unknown(reader, cursor)
+
+
+def _has_own_arguments(reader: Reader, cursor: Cursor, written: str) -> bool:
+    """The author's macro happens to have the name of some package's citation command."""
+    macro = reader.out.lookup(f"\\{written}") if written == cursor.command else None
+    return macro is not None and macro.signature.count("m") > 1 and "cite" in macro.body
+
+
+def _unknown(reader: Reader, cursor: Cursor) -> None:
+    """Its prose is kept, and its labels and settings are not."""
+    command = cursor.command
+    if "@" in command:  # a package's internals, as in generated files
+        while cursor.peek(_ARGUMENT_NEXT) and (cursor.argument("l" if cursor.peek(_GROUP_NEXT) else "o")):
+            pass
+    elif command.lower().endswith("ref") and cursor.peek(_ARGUMENT_NEXT):
+        words.reference(reader, cursor)
+    elif heading := _HEADING.fullmatch(command):
+        structure.heading_if_titled(reader, cursor, heading[1])
+    elif cursor.take(_USED_AS_WORD):
+        # Most likely a name, defined in a file that is not at hand.
+        if command.isalpha() and not (reader.out.is_blank and command.islower()):
+            reader.out.symbol(MATHS if command.islower() else command, *cursor.span)
+    elif not cursor.take(_ASSIGNMENT):
+        _unknown_arguments(reader, cursor)
+
+
+def _unknown_arguments(reader: Reader, cursor: Cursor) -> None:
+    start, groups = cursor.start, []
+    while cursor.take(_ARGUMENT_NEXT):
+        is_group = cursor.source.text[cursor.position] == "{"
+        if (argument := cursor.argument("l" if is_group else "o")) is None:
+            break
+        if is_group and argument.position < argument.end:
+            groups.append(argument)
+    kept = [
+        group for group in groups if len(code := group.code) > 500 or not _NOT_WORDS.fullmatch(code) or "cite" in code
+    ]
+    kept = [group for group in kept if " " in group.raw or "cite" in group.raw] or kept[-1:]
+    # Alone on its line and not a sentence: a title, an address or some other field.
+    is_field = reader.out.is_blank and cursor.peek(_END_OF_LINE)
+    if is_field and not any(len(group.raw) > 200 or _ENDS_SENTENCE.search(group.raw) for group in kept):
+        for group in groups:
+            reader.plain(group)
+        return
+    for group in kept:
+        if group is not kept[0]:
+            reader.out.atom(" ", *cursor.source.span(group.position - 1, group.position))
+        reader.read(group)
+    if kept:
+        reader.out.group(*cursor.source.span(start, cursor.position), "style" if " " in kept[-1].raw else "sealed")

@@ -1,0 +1,17 @@
+"""Every format. All are imported at start-up, so one that needs a slow library imports it when it first reads."""
+
+from citelsp.formats.format import Format
+from citelsp.formats.latex import LATEX
+from citelsp.formats.markdown import MARKDOWN
+
+FORMATS: dict[str, Format] = {format.name: format for format in (LATEX, MARKDOWN)}
+PLAIN_TEXT: Format = MARKDOWN  # what reads a text that no format recognises
+BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}
+BY_PART_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.part_suffixes}
+
+
+def format_in_editor(language_id: str, suffix: str) -> Format | None:
+    """None for a file that is no manuscript."""
+    if any(suffix in format.never_prose for format in FORMATS.values()):
+        return None
+    return next((format for format in FORMATS.values() if language_id in format.language_ids), BY_SUFFIX.get(suffix))
