@@ -11,6 +11,7 @@ demo: .venv/installed
 	$(BIN)/citelsp check examples/paper.tex || [ $$? -eq 1 ]
 
 test: lint .venv/spacy-model
+	scripts/install-typesetters.sh
 	$(BIN)/pytest
 
 lint: .venv/installed-dev

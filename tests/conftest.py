@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,19 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("needs the data in ../shared/data or CITELSP_SHARED_DATA, which is not part of the repository")
     return SHARED_DATA.resolve()
+
+
+@pytest.fixture(scope="session")
+def typesetter():
+    """Finds pdflatex, bibtex, biber, pandoc or typst by name. Without it the test skips, or fails in CI."""
+
+    def find(name):
+        installed = Path(__file__).resolve().parents[1] / ".tools/typesetters/bin"
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        found = shutil.which(name, path=installed) or shutil.which(name)
+        return found or give_up(f"needs {name}: run scripts/install-typesetters.sh")
+
+    return find
 
 
 @pytest.fixture(autouse=True)
