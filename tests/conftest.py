@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-SHARED_DATA = Path(os.environ.get("CITELSP_SHARED_DATA") or Path(__file__).resolve().parents[2] / "shared/data")
+REPOSITORY = Path(__file__).resolve().parents[1]
+SHARED_DATA = Path(os.environ.get("CITELSP_SHARED_DATA") or REPOSITORY.parent / "shared/data")
 
 
 @pytest.fixture(scope="session")
@@ -15,14 +16,15 @@ def shared_data():
 
 
 @pytest.fixture(scope="session")
-def typesetter():
-    """Finds pdflatex, bibtex, biber, pandoc or typst by name. Without it the test skips, or fails in CI."""
+def tool():
+    """The path of a program that the scripts/install-*.sh provide."""
+    folders = [*REPOSITORY.glob(".tools/*/bin"), REPOSITORY / "clients/vscode/node_modules/.bin", *os.get_exec_path()]
 
     def find(name):
-        installed = Path(__file__).resolve().parents[1] / ".tools/typesetters/bin"
+        if path := shutil.which(name, path=os.pathsep.join(map(str, folders))):
+            return path
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        found = shutil.which(name, path=installed) or shutil.which(name)
-        return found or give_up(f"needs {name}: run scripts/install-typesetters.sh")
+        give_up(f"{name} is not installed: run the scripts/install-*.sh, which install it or say why they cannot")
 
     return find
 

@@ -19,20 +19,6 @@ def repository():
 
 
 @pytest.fixture(scope="session")
-def tool():
-    """The path of a program that scripts/install-editors.sh provides."""
-    folders = [REPOSITORY / ".tools/editors/bin", REPOSITORY / "clients/vscode/node_modules/.bin", *os.get_exec_path()]
-
-    def find(name):
-        if path := shutil.which(name, path=os.pathsep.join(map(str, folders))):
-            return path
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"{name} is not installed: run scripts/install-editors.sh, which installs it or says why it cannot")
-
-    return find
-
-
-@pytest.fixture(scope="session")
 def run():
     """Run a program to its end, leave none of its children behind, and fail with its output if it fails."""
 

@@ -43,8 +43,8 @@ class BuildFiles(NamedTuple):
 
     bibliographies: list[tuple[Path, str]]  # the file that names it, and the name
     chapters: list[Path]
-    variables: dict[str, str]  # what `{{< var name >}}` and `{{ name }}` print
     faults: list[str]
+    variables: Definitions = NO_DEFINITIONS
 
 
 class Format(ABC):
@@ -108,7 +108,7 @@ class Format(ABC):
         return outline.definitions
 
     def build_files(self, project: Surroundings, root: Path) -> BuildFiles:
-        return BuildFiles([], [], {}, [])
+        return BuildFiles([], [], [])
 
     def bibliography_folders(self, naming: Path, root: Path) -> list[Path]:
         return [naming.parent, root.parent]

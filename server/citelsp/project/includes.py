@@ -69,8 +69,7 @@ class _Walk:
         self._own_definitions: list[Definitions] = []
 
     def run(self, tops: Iterable[Path]) -> Tree:
-        variables = self._layout.build_files(self._project, self._root).variables
-        self._package_definitions.append(Definitions.of_text(variables))
+        self._package_definitions.append(self._layout.build_files(self._project, self._root).variables)
         for top in tops:
             if top not in self._tree.parents:
                 self._visit(top, None, ())

@@ -1,8 +1,10 @@
 """Puts a file's blocks together: where each sentence lies, under which heading, and whether it is checked."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
 
-from citelsp.prose.definitions import Definitions, Macro
+from citelsp.prose.definitions import Definitions
 from citelsp.prose.document import (
     BibliographyFile,
     BibliographyItem,
@@ -38,46 +40,28 @@ ALIAS = "alias:"
 
 
 def assemble_outline(blocks: Blocks) -> Outline:
-    includes: list[Include] = []
-    bibliographies: list[BibliographyFile] = []
-    items: list[BibliographyItem] = []
-    defined: list[tuple[str, Macro]] = []
-    declared: dict[str, list[Package]] = {"root": [], "class": [], "package": [], "style": [], "folder": []}
-    aliases: dict[str, str] = {}
-    front_matter: Mapping[str, object] = {}
-    has_document = False
+    found: defaultdict[type, list[Any]] = defaultdict(list)
     for base, events in blocks:
         for event in events:
-            if type(event) is Edge:
-                has_document |= event.opens and event.names[:1] == DOCUMENT
-            elif type(event) is Defined:
-                if event.name.startswith(ALIAS):
-                    aliases[event.name.removeprefix(ALIAS)] = event.macro.body
-                else:
-                    defined.append((event.name, event.macro))
-            elif type(event) is Include:
-                includes.append(event._replace(offset=base + event.offset))
-            elif type(event) is BibliographyFile:
-                bibliographies.append(event._replace(offset=base + event.offset))
-            elif type(event) is BibliographyItem:
-                items.append(event._replace(offset=base + event.offset))
-            elif type(event) is FrontMatter:
-                front_matter = event.fields
-            elif type(event) is Declared:
-                declared[event.what].append(event.value)
+            is_placed = type(event) in (Include, BibliographyFile, BibliographyItem)
+            found[type(event)].append(event._replace(offset=base + event.offset) if is_placed else event)
+
+    def declared(what: str) -> list[Package]:
+        return [event.value for event in found[Declared] if event.what == what]
+
     return Outline(
-        root=next((root.name for root in declared["root"]), None),
-        document_class=next(iter(declared["class"]), None),
-        has_document=has_document,
-        packages=tuple(declared["package"]),
-        bibliography_style=next((style.name for style in declared["style"]), None),
-        search_folders=tuple(folder.name for folder in declared["folder"]),
-        includes=tuple(includes),
-        bibliographies=tuple(bibliographies),
-        bibliography_items=tuple(items),
-        definitions=Definitions(defined),
-        front_matter=front_matter,
-        aliases=aliases,
+        root=next((root.name for root in declared("root")), None),
+        document_class=next(iter(declared("class")), None),
+        has_document=any(edge.opens and edge.names[:1] == DOCUMENT for edge in found[Edge]),
+        packages=tuple(declared("package")),
+        bibliography_style=next((style.name for style in declared("style")), None),
+        search_folders=tuple(folder.name for folder in declared("folder")),
+        includes=tuple(found[Include]),
+        bibliographies=tuple(found[BibliographyFile]),
+        bibliography_items=tuple(found[BibliographyItem]),
+        definitions=Definitions((name, macro) for _, name, macro in found[Defined] if not name.startswith(ALIAS)),
+        front_matter=next((event.fields for event in found[FrontMatter]), {}),
+        aliases={name.removeprefix(ALIAS): macro.body for _, name, macro in found[Defined] if name.startswith(ALIAS)},
     )
 
 

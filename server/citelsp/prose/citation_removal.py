@@ -28,7 +28,7 @@ _NEEDS_A_NOUN = frozenset(
     """in by of from to with on at as see cf e.g i.e eg ref refs reference references following follow follows followed
     like unlike and or but than per via the a an that while whereas although though since because when where if also
     however recently similarly later then example instance including include includes between both after for is are
-    was were e.g., viz use uses using extend extends which""".split()  # noqa: SIM905
+    was were e.g., viz use uses using extend extends which""".split()
 )
 _MARKS = re.compile(ANY_MARK)
 _NOTES = re.compile(NOTE)

@@ -1,7 +1,7 @@
 """What a manuscript defines for itself: macros, environments, acronyms and switches."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,11 +40,6 @@ class Definitions:
     def merged(cls, parts: Iterable["Definitions"]) -> "Definitions":
         """Those of several files. Later ones win."""
         return cls(entry for part in parts for entry in part._table.items())
-
-    @classmethod
-    def of_text(cls, substitutions: Mapping[str, str]) -> "Definitions":
-        """Markdown's variables, by name: `{{ name }}`, `{{< var name >}}` and `{{< meta name >}}`."""
-        return cls((f"variable:{name}", Macro(text)) for name, text in substitutions.items())
 
     def get(self, name: str) -> Macro | None:
         if name.startswith("closers:"):

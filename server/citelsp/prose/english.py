@@ -14,8 +14,7 @@ _LATIN_LETTER = re.compile("[A-Za-z]")
 _ENGLISH = frozenset(
     """the of and to that this these those with from which are were be been being have has had it its not
     by on or at we our they their there than then can could would should may when where while such
-    between into each both however for is was using used about through but if only more most other
-    """.split()  # noqa: SIM905
+    between into each both however for is was using used about through but if only more most other""".split()
 )
 _BY_LANGUAGE = {
     "French": """le la les des du un une et est sont dans pour par sur avec que qui ce cette ces au aux nous ne pas il

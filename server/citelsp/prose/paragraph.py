@@ -14,7 +14,7 @@ from citelsp.prose.sentence import TYPED, Citation, Group, Kind, Sentence, Span,
 from citelsp.prose.splitting import opens_plainly, sentence_ends
 from citelsp.prose.typed_citations import find_typed_citations
 
-__all__ = ["MATHS", "NO_BREAK", "ParagraphBuilder", "lone_sentence"]
+__all__ = ["MATHS", "NO_BREAK", "ParagraphBuilder", "code_word", "lone_sentence"]
 
 MATHS = "X"
 
@@ -23,6 +23,7 @@ _OTHER_SPACE = re.compile(f"[^\\S {NO_BREAK}]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]|(?<= ) +")
 _LETTER_AND_ACCENTS = re.compile("\\w[\u0300-\u036f]+")
 _BARE_MATHS = re.compile(f"{MATHS}{OPAQUE}(?= .)")
+_SIMPLE_NAME = re.compile(r"([^\W_](?:[\w.+-]{0,40}[\w+])?)(?:\(\))?")
 _HAS_WORD = re.compile(r"\w")
 
 
@@ -132,6 +133,12 @@ def lone_sentence(text: str) -> Sentence:
     text = " ".join(text.split())
     mapped = MappedText(text, array("i", range(len(text))), array("i", range(1, len(text) + 1)))
     return Sentence(Wording(mapped, Span(0, len(text)), (), (), False, "body"))
+
+
+def code_word(code: str) -> str:
+    """A simple name is kept, since a package may well need a citation. Anything else is a placeholder."""
+    name = _SIMPLE_NAME.fullmatch(code.strip())
+    return name[1] if name else MATHS
 
 
 def _stripped(whole: MappedText, start: int, end: int) -> MappedText:

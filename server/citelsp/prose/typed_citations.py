@@ -15,8 +15,8 @@ _WORTH_A_LOOK = re.compile(r"[(\[]")
 # Capitalised words that stand before a year without being an author.
 _DATE_WORDS = frozenset(
     """January February March April May June July August September October November December Jan Feb Aug Sept Oct Nov
-    Dec Spring Summer Autumn Fall Winter Since In From Until Before After Circa Year Version Figure Table AD CE
-    """.split()  # noqa: SIM905
+    Dec Spring Summer Autumn Fall Winter Since In From Until Before After Circa Year Version Figure Table
+    AD CE""".split()
 )
 
 

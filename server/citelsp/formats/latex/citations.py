@@ -4,6 +4,7 @@ import re
 
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor
+from citelsp.formats.latex.vocabulary import pairs
 from citelsp.prose.events import Cited
 from citelsp.prose.sentence import Citation, Span
 
@@ -13,42 +14,22 @@ _NARRATIVE = frozenset(
     citeyearnp textcite textcites citetitle citedate citeurl fullcite fullcitea fullciteauthor
     shortcitea shortciteauthor maskcitea maskcitet maskciteauthor masktextcite newcite namecite citeposs
     possessivecite citeasnoun citename citeanp onlinecite inlinecite refcite ocite ocites citeauthory
-    bibentry tvolcite tvolcites citefield citelist shortciten gentextcite posscite citegen citeapos
-    """.split()  # noqa: SIM905
+    bibentry tvolcite tvolcites citefield citelist shortciten gentextcite posscite citegen citeapos""".split()
 )
 _ASIDES = frozenset(
     """cite citep citealp citeyearpar citepalias citenp shortcite shortcitenp shortciteanp fullcitenp
     maskcite maskcitep maskcitenp maskparencite citeaffixed ycite ycites parencite parencites footcite
     footcites footcitetext footcitetexts smartcite smartcites supercite supercites autocite autocites
     cites footfullcite volcite volcites pvolcite pvolcites fvolcite fvolcites ftvolcite ftvolcites
-    svolcite svolcites avolcite avolcites notecite pnotecite fnotecite upcite sidecite
-    """.split()  # noqa: SIM905
+    svolcite svolcites avolcite avolcites notecite pnotecite fnotecite upcite sidecite""".split()
 )
 _QUOTATIONS = {"textcquote": "", "blockcquote": "", "foreigntextcquote": "m", "foreignblockcquote": "m"}
 # Commands with "cite" in their name that cite nothing, and their arguments.
-NOT_CITATIONS = {
-    "nocite": "g",
-    "nocitemeta": "g",
-    "masknocite": "g",
-    "setcitestyle": "g",
-    "citestyle": "g",
-    "defcitealias": "gg",
-    "shortcites": "g",
-    "bibcite": "gg",
-    "newcites": "gg",
-    "bstctlcite": "og",
-    "citeindextrue": "",
-    "citeindexfalse": "",
-    "citereset": "s",
-    "mancite": "",
-    "AtEveryCite": "l",
-    "AtEveryCitekey": "l",
-    "AtNextCite": "l",
-    "AtNextCitekey": "l",
-    "DeclareCiteCommand": "smollll",
-    "DeclareMultiCiteCommand": "momm",
-    "DeclareAutoCiteCommand": "momm",
-}
+NOT_CITATIONS = pairs(
+    """nocite=g nocitemeta=g masknocite=g setcitestyle=g citestyle=g defcitealias=gg shortcites=g bibcite=gg newcites=gg
+    bstctlcite=og citeindextrue= citeindexfalse= citereset=s mancite= AtEveryCite=l AtEveryCitekey=l AtNextCite=l
+    AtNextCitekey=l DeclareCiteCommand=smollll DeclareMultiCiteCommand=momm DeclareAutoCiteCommand=momm"""
+)
 _ONLY_NAMED_SO = re.compile("(?:ex|no)cite|^citetext$|style|color|font|format|index|setup|authoryear|count")
 _KEYS = re.compile(r"[^\s,]*+(?:\s*+,\s*+[^\s,]*+)*+")
 _NEXT_IN_LIST = re.compile(r"(?:%[^\n]*\n[ \t]*)?[\[{]|[ \t]*\n?[ \t]*(?=\[[^\]\n]*\][\[{]|\{[^\s{}\\]+\})")
@@ -145,12 +126,9 @@ def _free_text(reader: Reader, cursor: Cursor) -> None:
             reader.out.footnote(*cursor.span, cited=True)
 
 
-def _both_cases(names: frozenset[str]) -> set[str]:
-    return {*names, *(name.capitalize() for name in names)}
-
-
+_KNOWN = _NARRATIVE | _ASIDES
 HANDLERS: dict[str, Handler] = {
-    **dict.fromkeys(_both_cases(_NARRATIVE | _ASIDES) | {"citeA", "citeN", "citeNP", "citeANP"}, cite),
+    **dict.fromkeys((*_KNOWN, *map(str.capitalize, _KNOWN), "citeA", "citeN", "citeNP", "citeANP"), cite),
     "citetext": _free_text,
     **dict.fromkeys(_QUOTATIONS, _cited_quotation),
 }

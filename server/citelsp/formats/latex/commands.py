@@ -24,16 +24,8 @@ from citelsp.prose.paragraph import MATHS
 from citelsp.prose.writer import UnreadableError, Writer
 
 # Authors redefine these to change how they look, never what they mean.
-_STANDARD: dict[str, Handler] = {
-    **words.HANDLERS,
-    **structure.HANDLERS,
-    **declarations.HANDLERS,
-    **defining.HANDLERS,
-    **conditionals.HANDLERS,
-    **environments.HANDLERS,
-    **maths.HANDLERS,
-    **citations.HANDLERS,
-}
+_STANDARD: dict[str, Handler] = words.HANDLERS | structure.HANDLERS | declarations.HANDLERS | defining.HANDLERS
+_STANDARD |= conditionals.HANDLERS | environments.HANDLERS | maths.HANDLERS | citations.HANDLERS
 _CONVENTIONS: dict[str, Handler] = {**words.CONVENTIONS, **structure.CONVENTIONS, **environments.CONVENTIONS}
 
 _LONGEST_ALIAS_CHAIN = 8

@@ -155,21 +155,17 @@ def _glossary_entry(reader: Reader, cursor: Cursor) -> None:
         define(reader, cursor, f"{form}:{key.code if key else ''}", Macro(value.strip(), weak=field == "name"))
 
 
-def _names(names: str) -> list[str]:
-    return names.split()
-
-
 _XPARSE = ("New", "Renew", "Provide", "Declare")
 _VERBATIM, _COMMENT = "\\begin{verbatim}", "\\begin{comment}"
 HANDLERS: dict[str, Handler] = {
-    **dict.fromkeys(_names("newcommand renewcommand providecommand DeclareRobustCommand newcommandx"), _command),
-    **dict.fromkeys(_names("newrobustcmd renewrobustcmd providerobustcmd"), _command),
+    **dict.fromkeys("newcommand renewcommand providecommand DeclareRobustCommand newcommandx".split(), _command),
+    **dict.fromkeys("newrobustcmd renewrobustcmd providerobustcmd".split(), _command),
     **{f"{verb}{kind}DocumentCommand": _command for verb in _XPARSE for kind in ("", "Expandable")},
     **{f"{verb}DocumentEnvironment": _environment for verb in _XPARSE},
-    **dict.fromkeys(_names("newenvironment renewenvironment lstnewenvironment NewEnviron RenewEnviron"), _environment),
-    **dict.fromkeys(_names("def gdef edef xdef"), _def),
-    **dict.fromkeys(_names("let NewCommandCopy LetLtxMacro"), _let),
-    **dict.fromkeys(_names("MakeShortVerb DefineShortVerb lstMakeShortInline"), _short_verbatim),
+    **dict.fromkeys("newenvironment renewenvironment lstnewenvironment NewEnviron RenewEnviron".split(), _environment),
+    **dict.fromkeys("def gdef edef xdef".split(), _def),
+    **dict.fromkeys("let NewCommandCopy LetLtxMacro".split(), _let),
+    **dict.fromkeys("MakeShortVerb DefineShortVerb lstMakeShortInline".split(), _short_verbatim),
     "DeclareCiteCommand": _citation_command,
     "newtheorem": _theorem,
     "excludecomment": _environment_like(_COMMENT, "og"),
@@ -177,7 +173,7 @@ HANDLERS: dict[str, Handler] = {
     "DefineVerbatimEnvironment": _environment_like(_VERBATIM, "oggl"),
     "newtcblisting": _environment_like(_VERBATIM, "ogool"),
     "newminted": _environment_like(_VERBATIM, "ogl"),
-    **dict.fromkeys(_names("newmintinline newmint"), _inline_code),
-    **dict.fromkeys(_names("newacronym newabbreviation acro acrodef newacro"), _acronym),
-    **dict.fromkeys(_names("newglossaryentry DeclareAcronym"), _glossary_entry),
+    **dict.fromkeys("newmintinline newmint".split(), _inline_code),
+    **dict.fromkeys("newacronym newabbreviation acro acrodef newacro".split(), _acronym),
+    **dict.fromkeys("newglossaryentry DeclareAcronym".split(), _glossary_entry),
 }

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from citelsp.formats.latex import maths
+from citelsp.formats.latex import maths, vocabulary
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import OPAQUE_TO_SEARCH, Cursor
 from citelsp.prose.definitions import unbalanced_environments
@@ -28,25 +28,13 @@ _KINDS = {
         samepage cjk color singlespace""",
     "inline list": "inparaenum inparaitem inparadesc inlinelist inlineenum",
 }
-_KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
+_KIND_OF = vocabulary.by_name(_KINDS)
 _OPAQUE = ("maths", "code", "comment", "other")
 _PACKAGE_PREFIXED = re.compile(r".*(?:verbatim|listing|tabular|picture)[a-z]?|(?:python|cpp|java|bash|haskell)code")
-_ARGUMENTS = {
-    "minipage": "ooog",
-    "subfigure": "ooog",
-    "subtable": "ooog",
-    "wrapfigure": "ogog",
-    "wraptable": "ogog",
-    "multicols": "go",
-    "otherlanguage": "g",
-    "cjk": "ogg",
-    "color": "og",
-    "list": "ll",
-    "adjustbox": "l",
-    "restatable": "ogg",
-    "ieeebiography": "og",
-    "ieeebiographynophoto": "g",
-}
+_ARGUMENTS = vocabulary.pairs(
+    """minipage=ooog subfigure=ooog subtable=ooog wrapfigure=ogog wraptable=ogog multicols=go otherlanguage=g cjk=ogg
+    color=og list=ll adjustbox=l restatable=ogg ieeebiography=og ieeebiographynophoto=g"""
+)
 _ADJACENT = re.compile(r"[ \t]*[\[{]")
 _OPTIONS_BELOW = re.compile(r"[ \t]*\n[ \t]*(?=\[[^\n]*(?:=|\\cite|\][ \t]*\n|,[ \t]*\n|\n))")
 _SENTENCE = re.compile(r"\w+\s+\w+\s+\w+[^=]*[.!?]\s*$")

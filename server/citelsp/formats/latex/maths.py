@@ -4,6 +4,7 @@ import re
 
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import SOFT_NEWLINE, Cursor
+from citelsp.formats.latex.vocabulary import pairs
 from citelsp.prose.paragraph import MATHS
 
 _TEXT_WITHIN = r"\\(?:text[a-z]*|[mh]box|intertext)\s*\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\}"
@@ -15,19 +16,7 @@ _SQUARE = re.compile(rf"((?:[^\\%\n]++|{_COMMON}|\\[^\[\]\n])*+)\\\]")
 _REST_OF_LINE = re.compile(r"(?:[^\n\\%]++|\\(?![a-zA-Z]*cite)[^\n])*+")
 _SECOND_DOLLAR = re.compile(r"\$")
 
-_SIGNS = {
-    r"\times": "×",
-    r"\pm": "±",
-    r"\sim": "∼",
-    r"\approx": "≈",
-    r"^\circ": "°",
-    r"\mu": "μ",
-    r"\leq": "≤",
-    r"\le": "≤",
-    r"\geq": "≥",
-    r"\ge": "≥",
-    r"\%": "%",
-}
+_SIGNS = pairs(r"\times=× \pm=± \sim=∼ \approx=≈ ^\circ=° \mu=μ \leq=≤ \le=≤ \geq=≥ \ge=≥ \%=%")
 _SIGN = re.compile(r"\^?\\[a-z]+|\\%")
 _SPACING = re.compile(r"\\[,;:! ]|[\s{}~]")
 _PLAIN = re.compile(r"[-+<>∼≈≤≥±]?(?:\d+(?:[.,]\d+)*(?:[-–±×/]\d+(?:\.\d+)?)?)?[%°×]?|μ|[_^]\d+")

@@ -4,12 +4,17 @@ A signature has a letter for each argument, as in `Cursor.argument`; a final "T"
 """
 
 
-def _by_name(names_by_signature: dict[str, str]) -> dict[str, str]:
-    return {name: signature for signature, names in names_by_signature.items() for name in names.split()}
+def by_name(names_by_value: dict[str, str]) -> dict[str, str]:
+    return {name: value for value, names in names_by_value.items() for name in names.split()}
+
+
+def pairs(listed: str) -> dict[str, str]:
+    """From "name=value name=value"."""
+    return dict(pair.split("=", 1) for pair in listed.split())
 
 
 # These mean the same however the author has redefined them.
-STANDARD = _by_name(
+STANDARD = by_name(
     {
         "": """relax protect noindent indent centering raggedright raggedleft sloppy fussy xspace unskip ignorespaces
             leavevmode nobreak allowbreak clearpage cleardoublepage newpage onecolumn frontmatter mainmatter backmatter
@@ -49,7 +54,7 @@ STANDARD = _by_name(
     }
 )
 # These are usual, but the author's own definition wins.
-CONVENTIONAL = _by_name(
+CONVENTIONAL = by_name(
     {
         "": """lsptoprule lspbottomrule z zl xe IEEEpeerreviewmaketitle iclrfinalcopy aclfinalcopy cvprfinalcopy
             BibitemOpen EOS""",
@@ -65,39 +70,12 @@ CONVENTIONAL = _by_name(
 )
 
 # What these print is LaTeX again.
-WORDS = {
-    **{character: character for character in "%$&#_{}"},
-    "TeX": "TeX",
-    "LaTeX": "LaTeX",
-    "LaTeXe": "LaTeX2e",
-    "BibTeX": "BibTeX",
-    "XeLaTeX": "XeLaTeX",
-    "slash": "/",
-    "hyp": "-",
-    "textbackslash": "\\",
-    "textunderscore": "_",
-    "textasciitilde": "∼",
-    "textless": "<",
-    "textgreater": ">",
-    "textbar": "|",
-    "textmu": "μ",
-    "S": "§",
-    "P": "¶",
-    "pounds": "£",
-    "euro": "€",
-    "degree": "°",
-    "dots": "…",
-    "ldots": "…",
-    "eg": "e.g.",
-    "Eg": "E.g.",
-    "ie": "i.e.",
-    "Ie": "I.e.",
-    "cf": "cf.",
-    "etc": "etc.",
-    "vs": "vs.",
-    "wrt": "w.r.t.",
-    "etal": "et al.",
-}
+WORDS = {character: character for character in "%$&#_{}"} | {"etal": "et al."}
+WORDS |= pairs(
+    r"""TeX=TeX LaTeX=LaTeX LaTeXe=LaTeX2e BibTeX=BibTeX XeLaTeX=XeLaTeX slash=/ hyp=- textbackslash=\ textunderscore=_
+    textasciitilde=∼ textless=< textgreater=> textbar=| textmu=μ S=§ P=¶ pounds=£ euro=€ degree=° dots=… ldots=…
+    eg=e.g. Eg=E.g. ie=i.e. Ie=I.e. cf=cf. etc=etc. vs=vs. wrt=w.r.t."""
+)
 SPACES = (" ", "\n", "\t", ",", ";", ":", ">", "nobreakspace", "thinspace")  # after which no sentence starts
 WIDE_SPACES = ("quad", "qquad", "enspace", "enskip", "space", "hfill", "hfil", "newline", "newblock", "and", "break")
 
@@ -107,32 +85,16 @@ REFERENCES: dict[str, str | None] = {
     **dict.fromkeys(("autoref", "Autoref", "cref", "Cref", "vref", "Vref", "nameref", "prettyref", "zcref"), None),
     **dict.fromkeys(("crefrange", "Crefrange", "cpageref"), None),
 }
-LABEL_PREFIXES = {
-    "fig": "Figure",
-    "tab": "Table",
-    "tbl": "Table",
-    "eq": "Equation",
-    "math": "Equation",
-    "ch": "Chapter",
-    "app": "Appendix",
-    "alg": "Algorithm",
-    "thm": "Theorem",
-    "theo": "Theorem",
-    "lem": "Lemma",
-    "prop": "Proposition",
-    "cor": "Corollary",
-    "def": "Definition",
-    "lst": "Listing",
-    "ex": "Example",
-}
+LABEL_PREFIXES = pairs(
+    """fig=Figure tab=Table tbl=Table eq=Equation math=Equation ch=Chapter app=Appendix alg=Algorithm thm=Theorem
+    theo=Theorem lem=Lemma prop=Proposition cor=Corollary def=Definition lst=Listing ex=Example"""
+)
 
-UNITS = dict(
-    pair.split("=")
-    for pair in """femto=f pico=p nano=n micro=μ milli=m centi=c deci=d hecto=h kilo=k mega=M giga=G tera=T peta=P
+UNITS = pairs(
+    """femto=f pico=p nano=n micro=μ milli=m centi=c deci=d hecto=h kilo=k mega=M giga=G tera=T peta=P
     metre=m meter=m gram=g kilogram=kg second=s minute=min hour=h day=d ampere=A kelvin=K mole=mol
     candela=cd hertz=Hz newton=N pascal=Pa joule=J watt=W coulomb=C volt=V farad=F ohm=Ω siemens=S
     tesla=T henry=H litre=L liter=L electronvolt=eV dalton=Da angstrom=Å celsius=°C degreeCelsius=°C
     degree=° percent=% decibel=dB byte=B tonne=t hectare=ha radian=rad molar=M gray=Gy sievert=Sv
-    becquerel=Bq per=/ squared=² cubed=³ square= cubic= um=μm
-    """.split()  # noqa: SIM905
+    becquerel=Bq per=/ squared=² cubed=³ square= cubic= um=μm"""
 )

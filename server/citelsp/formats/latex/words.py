@@ -9,8 +9,7 @@ from citelsp.formats.latex import macros, vocabulary
 from citelsp.formats.latex.citations import NOT_CITATIONS
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor
-from citelsp.prose.inline_code import code_word
-from citelsp.prose.paragraph import MATHS, NO_BREAK
+from citelsp.prose.paragraph import MATHS, NO_BREAK, code_word
 
 _ACCENTS = "`'^\"~=.uvHtcdbkr"
 _LETTERS = frozenset({"ss", "o", "O", "l", "L", "aa", "AA", "ae", "AE", "oe", "OE", "i", "j"})
@@ -239,8 +238,7 @@ def _acronym(reader: Reader, cursor: Cursor) -> None:
 
 _ACRONYMS = """gls glspl glstext glsfirst glsplural glsname glsentryshort glsentrylong glsentrytext glsxtrshort
     glsxtrlong glsxtrfull acrshort acrshortpl acrlong acrlongpl acrfull acrfullpl ac acp acs acsp acl
-    aclp acf acfp
-    """.split()  # noqa: SIM905
+    aclp acf acfp""".split()
 
 _QUANTITIES = "SI si num qty unit ang SIrange qtyrange numrange SIlist qtylist numlist numprint"
 _REGISTERS = "vskip hskip kern penalty looseness parindent parskip baselineskip tabcolsep itemsep hangindent tolerance"

@@ -9,6 +9,7 @@ import yaml
 
 from citelsp.errors import CitelspError
 from citelsp.formats.format import BuildFiles, Surroundings
+from citelsp.prose.definitions import Definitions, Macro
 
 _NAMES = (
     *("_quarto.yml", "_quarto.yaml", "_metadata.yml", "myst.yml", "_config.yml", "_toc.yml", "_bookdown.yml"),
@@ -24,7 +25,7 @@ _MOST_FILES = 30
 
 
 def read_build_files(project: Surroundings, root: Path) -> BuildFiles:
-    found = BuildFiles([], [], {}, [])
+    found, variables = BuildFiles([], [], []), []
     paths = [path for folder in project.folders_above(root) for name in _NAMES if (path := project.find(name, folder))]
     for path in paths:  # which grows as files name others
         try:
@@ -33,14 +34,14 @@ def read_build_files(project: Surroundings, root: Path) -> BuildFiles:
             found.faults.append(str(error))
             continue
         found.bibliographies.extend((path, name) for name in _strings_under(content, _BIBLIOGRAPHY_KEYS))
-        found.variables.update(_variables(path, content))
+        variables += [(f"variable:{name}", Macro(text)) for name, text in _variables(path, content)]
         for name in _strings_under(content, _CHAPTER_KEYS):
             found.chapters.extend(filter(None, (project.find(name + end, path.parent) for end in ("", ".md"))))
         for name in _strings_under(content, _MORE_CONFIGURATION_KEYS):
             more = project.find(name, path.parent)
             if more and more.suffix in (".yml", ".yaml") and more not in paths and len(paths) < _MOST_FILES:
                 paths.append(more)
-    return found
+    return found._replace(variables=Definitions(variables))
 
 
 def _load(path: Path, text: str) -> object:

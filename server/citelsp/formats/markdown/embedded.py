@@ -9,8 +9,7 @@ from citelsp.prose.blocks import BLANK_LINE
 from citelsp.prose.definitions import Macro
 from citelsp.prose.document import Include
 from citelsp.prose.events import Defined
-from citelsp.prose.inline_code import code_word
-from citelsp.prose.paragraph import MATHS
+from citelsp.prose.paragraph import MATHS, code_word
 from citelsp.prose.switches import read_switch
 
 _R_PACKAGE = re.compile(r"\{([a-zA-Z][\w.]*)\}(?!`)")

@@ -12,8 +12,7 @@ from citelsp.formats.markdown.lines import scan_line
 from citelsp.formats.markdown.masking import NOTE_CLOSES, NOTE_OPENS, Masking
 from citelsp.prose.blocks import BLANK_LINE
 from citelsp.prose.events import Note
-from citelsp.prose.inline_code import code_word
-from citelsp.prose.paragraph import MATHS, NO_BREAK
+from citelsp.prose.paragraph import MATHS, NO_BREAK, code_word
 
 _TRIGGER = re.compile(r"\n|`|\$|@|\[|\]|<|\{|\\|\^|~|https?://|www\.|ftp://")
 _INDENTED = re.compile(r"(?:[ \t]*\n)*+( {2}|\t)?")

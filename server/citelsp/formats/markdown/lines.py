@@ -47,20 +47,16 @@ _CAPTION = re.compile(r"\n(?:Table)?: ")
 _COLUMNS = re.compile(r"(?:\n.+){1,4}?\n[ \t]*-{3,}+(?:[ \t]+-{2,}+)+[ \t]*\n")
 
 
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
 # The words after these on the opening line are prose; after other directives they are a title or a path.
-_ADMONITIONS = _names("note warning tip hint important caution danger error attention seealso")
-_PROSE = _ADMONITIONS | _names(
+_ADMONITIONS = frozenset("note warning tip hint important caution danger error attention seealso".split())
+_PROSE = _ADMONITIONS | frozenset(
     """admonition figure table margin sidebar aside dropdown card grid topic epigraph blockquote div container only
-    exercise solution proof theorem lemma definition abstract toggle glossary subfigure"""
+    exercise solution proof theorem lemma definition abstract toggle glossary subfigure""".split()
 )
-_NOT_PROSE = _names(
+_NOT_PROSE = frozenset(
     """code code-block code-cell sourcecode literalinclude raw raw-cell eval-rst math mermaid graphviz tikz list-table
     csv-table bibliography footbibliography toctree tableofcontents contents image iframe embed index include comment
-    todo jupyter-execute prf:algorithm parsed-literal"""
+    todo jupyter-execute prf:algorithm parsed-literal""".split()
 )
 
 
