@@ -14,7 +14,7 @@ from citelsp.project.files import absolute
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.workspace import Workspace
 from citelsp.review.draft import prepare
-from citelsp.review.self_test import lifted_files, questions
+from citelsp.review.manuscript_evaluation import lifted_files, questions
 from citelsp.review.suggestions import suggest, warm_up
 from citelsp.suggest.entries import Entries
 from citelsp.suggest.ranker import rank

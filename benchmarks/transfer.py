@@ -11,7 +11,7 @@ from citelsp.predict.predictor import Predictor
 from citelsp.project.files import absolute
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.workspace import Workspace
-from citelsp.review.self_test import lifted_files
+from citelsp.review.manuscript_evaluation import lifted_files
 from training.default.documents import LiftedText, lifted
 from training.default.measures import outcomes
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from citelsp.errors import CitelspError
 
 if TYPE_CHECKING:
-    from citelsp.review.api import Finding, Report, Suggestion, check, check_text
+    from citelsp.api import Finding, Report, Suggestion, check, check_text
 
 __all__ = ["CitelspError", "Finding", "Report", "Suggestion", "check", "check_text"]
 
@@ -16,7 +16,7 @@ if not TYPE_CHECKING:  # so that a type checker still catches a misspelt name
         """Loaded on first use, because every command and the server start by importing this package."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("citelsp.review.api"), name)
+        return getattr(import_module("citelsp.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,11 +1,11 @@
 import json
 import os
-from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
 
 from citelsp.cli.main import main
+from tests.review.fake_models import KeywordModel
 
 
 class Outcome(NamedTuple):
@@ -68,44 +68,11 @@ def paper(write):
     )
 
 
-class KeywordModel:
-    """Asks for a citation after a keyword, so that tests of the reports know every figure."""
-
-    confidences = (("moss", 0.9), ("lichen", 0.6), ("fern", 0.3))
-    device, tokens_computed, notice = "cpu", 0, None
-
-    def __init__(self, choice, cache, progress):
-        pass
-
-    def check_device(self):
-        pass
-
-    def unread(self, texts):
-        return list(texts)
-
-    def read(self, texts):
-        return [self._prediction(text.split()) for text in texts]
-
-    def predict(self, sentences, wanted):
-        return [self._prediction(sentences[index].text.split()) for index in wanted]
-
-    def threshold_for(self, sensitivity):
-        return {"low": 0.8, "medium": 0.5, "high": 0.25}[sensitivity]
-
-    def flags(self, prediction, threshold, sensitivity):
-        return prediction.confidence >= (self.threshold_for(sensitivity) if threshold is None else threshold)
-
-    def _prediction(self, words):
-        places = [(at, sure) for name, sure in self.confidences for at, word in enumerate(words) if name in word]
-        (word, confidence), *more = places or [(len(words) - 1, 0.05)]
-        also = tuple(at for at, _ in more)
-        return SimpleNamespace(word=word, confidence=confidence, cite=confidence > 0.2, also=also, need=None)
-
-
 @pytest.fixture
 def keyword_model(monkeypatch):
-    monkeypatch.setattr("citelsp.cli.models.Predictor", KeywordModel)
-    return KeywordModel
+    model = KeywordModel()
+    monkeypatch.setattr("citelsp.review.judging.Predictor", model.predictor)
+    return model
 
 
 @pytest.fixture
@@ -118,7 +85,7 @@ def fitting_references(monkeypatch):
         entries = enumerate(reversed(references(draft.manuscript)))
         return [Suggestion(entry, 0.5 / (1 + rank), rank == 0, "", False) for rank, entry in entries]
 
-    monkeypatch.setattr("citelsp.cli.checking.suggest", suggest)
+    monkeypatch.setattr("citelsp.review.suggestions.suggest", suggest)
 
 
 @pytest.fixture(scope="session")

@@ -92,9 +92,10 @@ def test_progress_shows_in_a_terminal_alone(paper, citelsp, monkeypatch):
 
 
 def test_a_download_is_announced_once_in_a_log(paper, citelsp, keyword_model, monkeypatch):
-    def download(_, choice, cache, progress):
+    def download(progress):
         for share in (0, 0.5, 1):
             progress("Downloading a model (5 MB, once)", share)
+        return keyword_model
 
-    monkeypatch.setattr(keyword_model, "__init__", download)
+    monkeypatch.setattr(keyword_model, "load", download)
     assert citelsp("check").err == "note: Downloading a model (5 MB, once)\n"

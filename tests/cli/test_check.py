@@ -1,5 +1,6 @@
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -19,7 +20,7 @@ def test_json_gives_each_place_with_its_fix_and_references(citelsp, fitting_refe
         "line": 3,
         "column": 22,
         "confidence": 0.9,
-        "message": outcome.json["findings"][1]["message"],
+        "message": "Citation needed.",
         "sentence": "We measured the age of each sample of moss.",
         "insert": "~\\citep{}",
         "also": [],
@@ -65,13 +66,13 @@ def test_flags_win_over_the_settings_file(citelsp, write, flags, count):
 
 
 def test_every_model_flag_reaches_the_model(citelsp, keyword_model, monkeypatch):
-    opened = []
-    monkeypatch.setattr(keyword_model, "__init__", lambda _, choice, cache, progress: opened.append((choice, cache)))
+    opening = Mock(wraps=keyword_model.predictor)
+    monkeypatch.setattr("citelsp.review.judging.Predictor", opening)
     flags = "--method gm-s2orc --w-gen 7 --heuristics --no-heuristic-departures --model lab --device cpu --no-cache"
     citelsp("check", *flags.split())
-    [(choice, cache)] = opened
+    [((choice,), named)] = opening.call_args_list
     assert (choice.method, choice.w_gen, choice.heuristics, choice.departures) == ("gm-s2orc", 7, True, False)
-    assert (choice.model, choice.device, cache) == (Path("lab").absolute(), "cpu", False)
+    assert (choice.model, choice.device, named["cache"]) == (Path("lab").absolute(), "cpu", False)
 
 
 def test_a_threshold_that_a_method_would_ignore_is_pointed_out(citelsp):

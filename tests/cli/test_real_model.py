@@ -26,12 +26,12 @@ def test_at_threshold_0_each_uncited_sentence_is_reported_once_and_its_fix_cites
 def test_a_second_check_gives_the_same_without_importing_torch(citelsp, paper):
     arguments = ["check", "--threshold", "0", "--format", "json"]
     first = citelsp(*arguments, "--no-cache")
-    citelsp("check")  # other flags, so that what is kept is the model's readings and not the whole report
+    citelsp("check")
     again = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "citelsp", *arguments], capture_output=True, text=True
     )
     imported = {line.split("|")[-1].strip() for line in again.stderr.splitlines()}
-    assert again.stdout == first.out and "citelsp.cli.checking" in imported
+    assert again.stdout == first.out
     assert "citelsp.predict.predictor" in imported and "torch" not in imported
 
 

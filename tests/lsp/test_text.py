@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol.types import Position
 
-from citelsp.lsp.text import Text, choose_encoding, encodable, first_difference
+from citelsp.lsp.protocol.client import choose_encoding
+from citelsp.lsp.protocol.text import Text, encodable, first_difference
 
 awkward_text = st.text("ab\r\n\f\u2028\x85é𝛼", max_size=12)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from citelsp.lsp.uris import path_of, pure_path_of
+from citelsp.lsp.protocol.uris import path_of, pure_path_of
 
 
 @pytest.mark.parametrize(

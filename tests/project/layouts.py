@@ -1,6 +1,6 @@
 """Tiny projects for tests."""
 
-from citelsp.project.selection import select
+from citelsp.project.selection import Selection, select
 from citelsp.project.settings import read_layer
 from citelsp.project.workspace import Workspace
 
@@ -23,6 +23,12 @@ def names(folder, paths):
 def selected(workspace, *paths):
     (selection,) = select(workspace, paths)
     return selection
+
+
+def notices(source):
+    """Of a manuscript or a selection."""
+    manuscript = source.workspace.manuscript if isinstance(source, Selection) else lambda path: source
+    return tuple(notice for path in source.paths for notice in manuscript(path).notices_in(path))
 
 
 def prose(selection):

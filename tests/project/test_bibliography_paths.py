@@ -1,6 +1,6 @@
 import pytest
 
-from tests.project.layouts import document, lay_out, names
+from tests.project.layouts import document, lay_out, names, notices
 
 CSL = '[{"id": "a", "title": "On moss"}]'
 
@@ -58,7 +58,7 @@ CASES = {
 @pytest.mark.parametrize(("files", "expected"), CASES.values(), ids=CASES)
 def test_which_files_belong(tmp_path, files, expected):
     manuscript = lay_out(tmp_path, {**files, "spare.bib": ""}).manuscript(tmp_path / next(iter(files)))
-    assert (names(tmp_path, manuscript.bibliography_paths), manuscript.notices) == (expected, ())
+    assert (names(tmp_path, manuscript.bibliography_paths), notices(manuscript)) == (expected, ())
 
 
 def test_a_missing_bibliography_is_a_warning_and_the_compiled_one_stands_in(tmp_path):
@@ -68,7 +68,7 @@ def test_a_missing_bibliography_is_a_warning_and_the_compiled_one_stands_in(tmp_
     }
     manuscript = lay_out(tmp_path, files).manuscript(tmp_path / "m.tex")
     assert [item.key for _, item in manuscript.bibitems] == ["a"]
-    assert "gone was not found" in manuscript.notices[0].message
+    assert "gone was not found" in notices(manuscript)[0].message
 
 
 def test_broken_or_explosive_configuration_loses_only_itself(tmp_path):
@@ -77,14 +77,14 @@ def test_broken_or_explosive_configuration_loses_only_itself(tmp_path):
         tmp_path / "m.md"
     )
     assert names(tmp_path, manuscript.bibliography_paths) == ["x.bib"]
-    assert "_quarto.yml: not valid YAML" in manuscript.notices[0].message
+    assert "_quarto.yml: not valid YAML" in notices(manuscript)[0].message
 
 
 def test_libraries_must_be_bibliographies(tmp_path):
     workspace = lay_out(tmp_path, {"m.md": "", "z/all.bib": "", "key.pem": ""}, libraries=["z/all.bib", "key.pem"])
     manuscript = workspace.manuscript(tmp_path / "m.md")
     assert names(tmp_path, manuscript.library_paths) == ["z/all.bib"]
-    assert "key.pem" in manuscript.notices[0].message
+    assert "key.pem" in notices(manuscript)[0].message
 
 
 def test_a_bibliography_in_filecontents_needs_no_file(tmp_path):
@@ -93,4 +93,4 @@ def test_a_bibliography_in_filecontents_needs_no_file(tmp_path):
     workspace = lay_out(tmp_path, {"m.tex": text + document(r"\bibliography{\jobname}"), "spare.bib": ""})
     manuscript = workspace.manuscript(tmp_path / "m.tex")
     assert manuscript.embedded_bibliographies == ((tmp_path / "m.tex", "\n" + entry),)
-    assert (manuscript.bibliography_paths, manuscript.notices) == ((), ())
+    assert (manuscript.bibliography_paths, notices(manuscript)) == ((), ())

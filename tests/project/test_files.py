@@ -8,7 +8,7 @@ from citelsp.formats.latex import LATEX
 from citelsp.project import archive, disk, includes
 from citelsp.project.files import MANUSCRIPT_LIMIT
 from citelsp.project.selection import select
-from tests.project.layouts import document, lay_out, names, prose, selected
+from tests.project.layouts import document, lay_out, names, notices, prose, selected
 
 TIDES = "Spring tides follow the new moon by two days."
 DUNES = "Coastal dunes move inland during dry summers."
@@ -58,7 +58,7 @@ def test_a_byte_order_mark_crlf_and_odd_names_change_nothing(tmp_path):
     }
     workspace = lay_out(tmp_path, {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in files.items()})
     assert prose(selected(workspace, tmp_path / "thèse finale.tex")) == [TIDES]
-    assert workspace.manuscript(tmp_path / "première partie.tex").notices == ()
+    assert notices(workspace.manuscript(tmp_path / "première partie.tex")) == ()
 
 
 def test_a_buffer_wins_over_the_disk_until_it_is_closed(tmp_path):
@@ -87,11 +87,11 @@ def test_typing_prose_neither_touches_the_disk_nor_follows_includes_again(tmp_pa
     main = tmp_path / "main.tex"
     workspace = lay_out(tmp_path, {"part.tex": DUNES}).with_buffer(main, document(r"\input{part}\input{gone}"))
     before = workspace.manuscript(main)
-    assert before.notices and before.style(LATEX)
+    assert notices(before) and before.style(LATEX)
     for module, name in ((disk, "_status"), (disk, "_list"), (includes, "_Walk")):
         monkeypatch.delattr(module, name)
     after = workspace.with_buffer(main, document(TIDES + r"\input{part}\input{gone}")).manuscript(main)
-    assert after.notices[0].offset == before.notices[0].offset + len(TIDES)
+    assert notices(after)[0].offset == notices(before)[0].offset + len(TIDES)
     assert after.document(tmp_path / "part.tex") is before.document(tmp_path / "part.tex")
 
 

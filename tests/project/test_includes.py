@@ -5,7 +5,7 @@ import pytest
 from citelsp.formats.latex import LATEX
 from citelsp.project.selection import select
 from citelsp.project.workspace import Workspace
-from tests.project.layouts import document, lay_out, names, prose, selected
+from tests.project.layouts import document, lay_out, names, notices, prose, selected
 
 OWLS = "Barn owls hunt mostly by ear in tall grass."
 SECRET = "The spare key is under the third flower pot."
@@ -75,7 +75,7 @@ def test_includes_are_followed_down_and_the_root_is_found_from_below(tmp_path, f
     root, *_, leaf = files
     selection = selected(lay_out(tmp_path, {**files, "letter.tex": document("")}), tmp_path / root)
     assert names(tmp_path, selection.paths) == list(files)
-    assert (prose(selection), selection.notices) == ([OWLS], ())
+    assert (prose(selection), notices(selection)) == ([OWLS], ())
     assert Workspace(folders=(tmp_path,)).manuscript(tmp_path / leaf).root == tmp_path / root
 
 
@@ -97,7 +97,7 @@ def test_a_magic_comment_wins_over_the_setting_and_that_over_the_search(tmp_path
 
 def test_a_root_that_does_not_exist_is_a_warning(tmp_path):
     workspace = lay_out(tmp_path, {"one.tex": "% !TEX root = gone.tex\n"}, root="lost.tex")
-    first, second = (notice.message for notice in workspace.manuscript(tmp_path / "one.tex").notices)
+    first, second = (notice.message for notice in notices(workspace.manuscript(tmp_path / "one.tex")))
     assert "gone.tex" in first and "lost.tex" in second
 
 
@@ -126,7 +126,7 @@ def test_cycles_and_missing_files_are_warnings_at_the_include_but_a_repeat_is_no
     workspace = lay_out(tmp_path, {"main.tex": document(r"\input{one}\input{one}"), "one.tex": one})
     selection = selected(workspace, tmp_path / "main.tex")
     assert (prose(selection), selection.errors) == ([OWLS], ())
-    cycle, missing = selection.notices
+    cycle, missing = notices(selection)
     assert "cycle" in cycle.message and cycle.offset == one.index(r"\input{main}")
     assert "gone was not found" in missing.message and missing.offset == one.index(r"\input{gone}")
 
@@ -135,7 +135,7 @@ def test_a_very_deep_chain_ends_in_a_warning(tmp_path):
     workspace = lay_out(tmp_path, {f"f{n}.tex": rf"{OWLS} \input{{f{n + 1}}}" for n in range(400)})
     selection = selected(workspace, tmp_path / "f0.tex")
     assert workspace.manuscript(tmp_path / "f0.tex").sentences(tmp_path / "f99.tex")
-    assert "nested" in selection.notices[0].message
+    assert "nested" in notices(selection)[0].message
 
 
 def test_an_included_file_is_skipped_where_its_include_is(tmp_path):
@@ -165,7 +165,7 @@ def test_a_manuscript_cannot_pull_other_files_into_a_report(tmp_path):
     for path in ("paper", "paper/main.tex", "paper/notes.qmd"):
         selection = selected(workspace, tmp_path / path)
         assert prose(selection) == []
-        assert any("not a manuscript" in notice.message for notice in selection.notices)
+        assert any("not a manuscript" in notice.message for notice in notices(selection))
 
 
 def test_a_chapter_outside_the_project_is_read_but_counted_to_the_project(tmp_path):
@@ -215,7 +215,7 @@ def test_every_real_manuscript_has_its_bibliography_and_style(shared_data):
         folder = shared_data / "manuscripts" / row["name"]
         roots = [path for pattern in row["root"].split() for path in sorted(folder.glob(pattern))]
         (selection,) = select(Workspace(folders=(folder,)), roots)
-        assert (selection.errors, selection.notices) == ((), ()), row["name"]
+        assert (selection.errors, notices(selection)) == ((), ()), row["name"]
         last = selection.paths[-1]
         alone = Workspace(folders=(folder,)).manuscript(last)
         assert alone.root in roots and alone.bibliography_paths, row["name"]

@@ -4,14 +4,14 @@ import sys
 import pytest
 
 import citelsp
-from citelsp.review import api
+from citelsp import api
 from tests.project.layouts import lay_out
-from tests.review.fake_predictor import CapitalsPredictor
+from tests.review.fake_models import CapitalsModel
 
 
 @pytest.fixture
 def fake_model(monkeypatch):
-    monkeypatch.setattr(api, "_predictor", lambda choice: CapitalsPredictor())
+    monkeypatch.setattr(api, "_predictor", CapitalsModel().predictor)
 
 
 def test_importing_the_package_loads_nothing_else():

@@ -6,8 +6,7 @@ import random
 import pytest
 
 from citelsp.review.draft import prepare
-from citelsp.review.finding import Finding
-from citelsp.review.fixes import fix
+from citelsp.review.rules.citation_needed import citation_at, place_in
 from tests.project.layouts import lay_out
 
 ROUNDS = int(os.environ.get("CITELSP_FIX_ROUNDS", "12"))
@@ -121,8 +120,7 @@ def test_a_fix_cites_its_sentence_and_changes_nothing_else(tmp_path, name, style
             sentence = draft.sentences[index]
             for word in range(len(sentence.text.split())):
                 keys = chance.choice([(), ("reed2020",), ("a:b", "2015A&A...5")])
-                finding = Finding("citation-needed", path, sentence, index, draft.place(sentence, word), 1.0, "")
-                edit = fix(draft, finding, keys)
+                edit = citation_at(draft, place_in(draft, sentence, word).insert_at, keys)
                 assert edit.start == edit.end
                 fixed = draft.source[: edit.start] + edit.text + draft.source[edit.start :]
                 after = prepare(workspace.with_buffer(path, fixed), path)
@@ -132,6 +130,6 @@ def test_a_fix_cites_its_sentence_and_changes_nothing_else(tmp_path, name, style
                 assert [other.keys for other in after.sentences] == [
                     keys * (other is sentence) for other in draft.sentences
                 ], shown
-                assert len(after.unfinished) == (not keys), shown
+                assert sum(citation.unfinished for citation in after.document.citations) == (not keys), shown
                 # A cited footnote also answers for the sentence that carries it.
                 assert sum(other.cited for other in after.sentences) <= 1 + (sentence.wording.kind == "footnote"), shown

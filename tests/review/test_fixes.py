@@ -1,7 +1,11 @@
 import pytest
 
-from citelsp.review.draft import prepare
-from citelsp.review.fixes import can_cite, finding_at, fix, switch_off
+from citelsp.predict.results import Prediction
+from citelsp.reference import Reference
+from citelsp.review.check import diagnose
+from citelsp.review.draft import Flag, prepare
+from citelsp.review.silencing import switch_off
+from citelsp.review.suggestions import Suggestion
 from tests.project.layouts import lay_out
 
 
@@ -13,14 +17,22 @@ def applied(draft, edit):
     return draft.source[: edit.start] + edit.text + draft.source[edit.end :]
 
 
-def test_a_fix_is_made_without_the_model_for_the_word_at_an_offset(tmp_path):
+@pytest.fixture(autouse=True)
+def fitting_keys(monkeypatch):
+    """No citation can hold the first."""
+    fitting = [Suggestion(Reference(key=key), 0.5, True, "", False) for key in ("k }", "k.")]
+    monkeypatch.setattr("citelsp.review.suggestions.suggest", lambda draft, offset: fitting)
+
+
+def test_a_fix_cites_a_key_or_leaves_the_cursor_where_one_goes(tmp_path):
     text = "Reeds filter river water\\footnote{Most of them grow in peat.} all year. Sedges do not~\\cite{a}."
     draft = draft_of(tmp_path, "a.tex", text)
-    edit = fix(draft, finding_at(draft, text.index("peat")))
-    assert applied(draft, edit) == text.replace("peat", r"peat~\cite{}")
-    assert edit.text[: edit.cursor] == "~\\cite{"
-    assert applied(draft, fix(draft, finding_at(draft, 0), ["b"])) == text.replace("Reeds", r"Reeds~\cite{b}")
-    assert finding_at(draft, text.index("Sedges")) is None
+    footnote = draft.sentences[draft.document.sentence_at(text.index("peat"))]
+    (finding,) = diagnose(draft.with_flags([Flag(footnote, Prediction(5, 0.9, True))]))
+    keyed, empty = finding.rule.fixes(finding, draft)
+    assert applied(draft, *keyed.edits) == text.replace("peat", r"peat~\cite{k.}")
+    assert applied(draft, *empty.edits) == text.replace("peat", r"peat~\cite{}")
+    assert empty.edits[0].text[: empty.cursor] == "~\\cite{"
 
 
 @pytest.mark.parametrize(
@@ -41,10 +53,9 @@ def test_a_fix_is_made_without_the_model_for_the_word_at_an_offset(tmp_path):
 )
 def test_filling_an_unfinished_citation_keeps_what_stands_beside_it(tmp_path, name, before, after):
     draft = draft_of(tmp_path, name, f"Reeds filter river water {before}, we think.")
-    (finding,) = draft.unfinished
-    assert finding_at(draft, finding.place.insert_at) is finding
-    assert can_cite(draft, finding, "k.") and not can_cite(draft, finding, "k }")
-    assert applied(draft, fix(draft, finding, ["k."])) == f"Reeds filter river water {after}, we think."
+    (finding,) = diagnose(draft)
+    (fix,) = finding.rule.fixes(finding, draft)
+    assert applied(draft, *fix.edits) == f"Reeds filter river water {after}, we think."
 
 
 @pytest.mark.parametrize(
@@ -56,6 +67,6 @@ def test_filling_an_unfinished_citation_keeps_what_stands_beside_it(tmp_path, na
 )
 def test_switching_a_file_off_silences_it(tmp_path, name, text):
     draft = draft_of(tmp_path, name, text)
-    assert draft.wanted and draft.unfinished
+    assert draft.wanted and diagnose(draft)
     silenced = draft_of(tmp_path, name, applied(draft, switch_off(draft)))
-    assert (silenced.wanted, silenced.unfinished) == ((), ())
+    assert (silenced.wanted, diagnose(silenced)) == ((), [])

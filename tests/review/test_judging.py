@@ -1,28 +1,34 @@
+from collections import namedtuple
+
 import pytest
 
 from citelsp.project.dismissals import accept, dismiss
-from citelsp.review.judging import judge, review
+from citelsp.review.check import diagnose
+from citelsp.review.draft import prepare
+from citelsp.review.judging import judge
 from tests.project.layouts import document, lay_out
-from tests.review.fake_predictor import CapitalsPredictor
+from tests.review.fake_models import CapitalsModel
 
 NAMED = "We align the reads with BWA, STAR and \\emph{HISAT TWO} today."
 PLAIN = "The samples were kept on ice overnight."
+Reviewed = namedtuple("Reviewed", "draft findings")
 
 
 def reviewed(folder, body, need=None, **settings):
     workspace = lay_out(folder, {"a.tex": document(body)}, **settings)
-    return review(workspace, folder / "a.tex", CapitalsPredictor(need))
+    draft = judge(prepare(workspace, folder / "a.tex"), CapitalsModel(need).predictor())
+    return Reviewed(draft, diagnose(draft))
 
 
 def words(draft, finding):
-    return [draft.source[slice(*place.span)] for place in (finding.place, *finding.also)]
+    return [draft.source[slice(*place.span)] for place in finding.places]
 
 
 def test_one_finding_holds_every_place_of_its_sentence_once(tmp_path):
     draft, (finding,) = reviewed(tmp_path, f"{PLAIN} {NAMED}")
     assert words(draft, finding) == ["BWA", "STAR", "TWO"]
-    assert draft.source[finding.place.insert_at :].startswith(", STAR")
-    assert (finding.index, finding.confidence, finding.place.insert) == (1, 0.9, r"~\cite{}")
+    assert draft.source[finding.offset :].startswith(", STAR")
+    assert (finding.sentence, finding.confidence, finding.places[0].insert) == (draft.sentences[1], 0.9, r"~\cite{}")
 
 
 @pytest.mark.parametrize(
@@ -44,8 +50,9 @@ def test_the_settings_decide_what_is_flagged_unless_a_threshold_is_given(tmp_pat
     assert counts == [0, 1, 2]
     assert len(reviewed(tmp_path, body, threshold=0, skipSections=[]).findings) == 3
     draft, _ = reviewed(tmp_path, body, threshold=1)
-    assert [finding.index for finding in judge(draft, CapitalsPredictor(), threshold=0)] == [1, 2]
-    assert [finding.index for finding in judge(draft, CapitalsPredictor(), [2], threshold=0)] == [2]
+    for indexes, flagged in [(None, draft.sentences[1:]), ([2], draft.sentences[2:])]:
+        flags = judge(draft, CapitalsModel().predictor(), indexes, threshold=0).flags
+        assert tuple(flag.sentence for flag in flags) == flagged
 
 
 def test_findings_in_cited_sentences_are_opt_in_and_stay_away_from_the_citation(tmp_path):
@@ -74,8 +81,7 @@ def test_unfinished_citations_are_found_wherever_they_would_print(tmp_path):
     body = r"\begin{abstract}We use BWA here~\cite{}.\end{abstract} \begin{tabular}{l}\cite{TODO}\end{tabular} "
     body += "We use STAR as well~\\cite{a,?}. % \\cite{}\n% citelsp: off\nAnd SAM for sorting~\\cite{}."
     draft, findings = reviewed(tmp_path, body)
-    assert findings == []
-    assert [words(draft, finding)[0] for finding in draft.unfinished] == [r"\cite{}", r"\cite{TODO}", r"\cite{a,?}"]
+    assert [words(draft, finding)[0] for finding in findings] == [r"\cite{}", r"\cite{TODO}", r"\cite{a,?}"]
 
 
 def test_paragraphs_that_are_not_english_get_one_notice(tmp_path):

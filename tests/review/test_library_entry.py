@@ -5,7 +5,7 @@ import pytest
 from citelsp.project.bibliography.reading import references
 from citelsp.project.workspace import Workspace
 from citelsp.review.draft import prepare
-from citelsp.review.library_entry import Advice, add_entry
+from citelsp.review.library_entry import add_entry
 from citelsp.review.suggestions import suggest
 
 OWN = "@book{weber1998,\n  title = {The northern coast},\n  author = {Weber, Carl}\n}"
@@ -38,7 +38,7 @@ def project(folder, bibs, library="all.bib"):
 def test_the_entry_is_appended_whole_and_is_then_the_projects_own(tmp_path, library, text):
     workspace, draft, found = project(tmp_path, {"refs.bib": text}, library)
     assert (found[0].key, found[0].external) == ("holm2009", True)
-    path, offset, added = add_entry(draft.manuscript, found[0].reference)
+    path, offset, _, added = add_entry(draft.manuscript, found[0].reference)
     assert (path.name, offset) == ("refs.bib", len(text))
     assert added.count("\r\n") == (added.count("\n") if "\r" in text else 0)
     after = prepare(workspace.with_buffer(path, text + added), draft.path)
@@ -64,5 +64,4 @@ def test_an_export_is_passed_over_for_a_file_kept_by_hand(tmp_path):
 def test_otherwise_the_author_is_told_what_to_do(tmp_path, bibs, advice):
     _, draft, found = project(tmp_path, bibs)
     answer = add_entry(draft.manuscript, found[0].reference)
-    assert isinstance(answer, Advice)
-    assert advice in answer.message
+    assert isinstance(answer, str) and advice in answer

@@ -72,7 +72,7 @@ def _eval_flags(parser: argparse.ArgumentParser) -> None:
     data.add_argument(
         "--gold",
         metavar="FILE",
-        help="a sentence a line, with ' [1]' where a citation belongs; default: the paper's, which is downloaded",
+        help="a sentence a line, with ' [1]' where a citation belongs; default: Buscaldi et al.'s, downloaded",
     )
     data.add_argument(
         "--manuscript",
@@ -116,10 +116,10 @@ def _model_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """A flag's name is its setting's, and the settings check its value."""
     group = parser.add_argument_group("settings", "These win over citelsp.toml.")
     group.add_argument(
-        "--method", metavar="M", help="default, or the paper's gm-s2orc, gm-arxiv or ner-s2orc, each also with -h"
+        "--method", metavar="M", help="default, or Buscaldi et al.'s gm-s2orc, gm-arxiv, ner-s2orc; also with -h"
     )
     group.add_argument("--w-gen", type=int, metavar="N", help="for gm-*: how many next tokens count (default 5)")
-    _switch(group, "--heuristics", "put the paper's heuristics on the method")
+    _switch(group, "--heuristics", "put the heuristics of Buscaldi et al. on the method")
     _switch(group, "--heuristic-departures", "follow the authors' code where it departs from their paper (default)")
     group.add_argument("--model", metavar="PATH", help="a model that you trained, in place of the method's own")
     group.add_argument("--device", metavar="D", help="auto (default), cpu, cuda, cuda:N or mps")

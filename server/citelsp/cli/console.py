@@ -7,7 +7,6 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, TextIO
 
@@ -19,7 +18,6 @@ _LEADING_RUNNER_COMMAND = re.compile(r"^\s*:(?=:)")
 
 Style = Literal["bold", "dim", "red", "yellow", "cyan"]
 _STYLE_CODES: dict[Style, str] = {"bold": "1", "dim": "2", "red": "1;31", "yellow": "1;33", "cyan": "1;36"}
-_listeners: list[list[str]] = []
 
 
 def prepare_streams() -> None:
@@ -65,16 +63,6 @@ def display_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)
 
 
-def shown_path(path: Path) -> str:
-    """Relative to the working folder where it lies under it."""
-    folder = Path.cwd()
-    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 def styled(text: str, style: Style, stream: TextIO) -> str:
     # Windows' old console prints escape sequences as they are; Windows Terminal and VS Code's set a variable.
     capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
@@ -82,23 +70,11 @@ def styled(text: str, style: Style, stream: TextIO) -> str:
     return f"\x1b[{_STYLE_CODES[style]}m{text}\x1b[0m" if capable and wanted and stream.isatty() else text
 
 
-@contextlib.contextmanager
-def noting_warnings() -> Iterator[list[str]]:
-    """They are shown at once all the same."""
-    _listeners.append([])
-    try:
-        yield _listeners[-1]
-    finally:
-        _listeners.pop()
-
-
 def error(message: str) -> None:
     _tell("error", "red", message)
 
 
 def warning(message: str) -> None:
-    for heard in _listeners:
-        heard.append(message)
     _tell("warning", "yellow", message)
 
 

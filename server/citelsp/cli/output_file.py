@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.formats.registry import BY_SUFFIX
+from citelsp.review import BY_SUFFIX
 
 _AUTHORS_OWN = {*BY_SUFFIX, ".bib", ".zip", ".toml", ".sty", ".cls"}
 

@@ -1,23 +1,24 @@
 """Puts the server together. The event loop changes state; threads compute on immutable snapshots of it."""
 
-from citelsp.lsp.checker import Checker
-from citelsp.lsp.client import Client
-from citelsp.lsp.code_actions import CodeActions
-from citelsp.lsp.commands import Commands
-from citelsp.lsp.completion import Completion
-from citelsp.lsp.configuration import Configuration
-from citelsp.lsp.connection import Json
-from citelsp.lsp.diagnostics import Diagnostics
-from citelsp.lsp.disk_watch import DiskWatch
-from citelsp.lsp.dismissals import Dismissals
-from citelsp.lsp.hover import Hover
-from citelsp.lsp.inlay_hints import InlayHints
-from citelsp.lsp.models import Models
-from citelsp.lsp.project_check import ProjectCheck
-from citelsp.lsp.references import References
-from citelsp.lsp.session import Session
-from citelsp.lsp.status import Status
-from citelsp.lsp.synchronization import Synchronization
+from citelsp.lsp.protocol.capabilities import ADD_ENTRY
+from citelsp.lsp.protocol.client import Client
+from citelsp.lsp.protocol.connection import Json
+from citelsp.lsp.requests.code_actions import CodeActions
+from citelsp.lsp.requests.commands import Commands
+from citelsp.lsp.requests.completion import Completion
+from citelsp.lsp.requests.dismissals import Dismissals
+from citelsp.lsp.requests.hover import Hover
+from citelsp.lsp.requests.inlay_hints import InlayHints
+from citelsp.lsp.requests.library_entries import add_entry
+from citelsp.lsp.requests.project_check import ProjectCheck
+from citelsp.lsp.state.disk_watch import DiskWatch
+from citelsp.lsp.state.editor_settings import EditorSettings
+from citelsp.lsp.state.session import Session
+from citelsp.lsp.state.synchronization import Synchronization
+from citelsp.lsp.worker.checker import Checker
+from citelsp.lsp.worker.models import Models
+from citelsp.lsp.worker.publishing import Diagnostics
+from citelsp.lsp.worker.status import Status
 
 
 def start(client: Client, initialize: Json) -> None:
@@ -27,11 +28,11 @@ def start(client: Client, initialize: Json) -> None:
     checker = Checker(session, models)
     disk = DiskWatch(session, checker)
     commands = Commands(session, disk)
-    configuration = Configuration(session, checker, commands, initialize)
+    settings = EditorSettings(session, checker, commands, initialize)
     Status(session, checker, models)
     Synchronization(session, checker, disk, models)
     Diagnostics(session, checker)
-    References(session, checker, commands)
+    commands.add(ADD_ENTRY, add_entry)
     CodeActions(session, checker, disk)
     Completion(session, disk)
     Hover(session, checker)
@@ -40,7 +41,7 @@ def start(client: Client, initialize: Json) -> None:
     ProjectCheck(session, checker, commands, models)
 
     def initialized(_: Json) -> None:
-        configuration.connect()
+        settings.connect()
         disk.connect()
 
     client.connection.on("initialized", initialized)

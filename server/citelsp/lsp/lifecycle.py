@@ -10,10 +10,10 @@ from typing import BinaryIO
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidRequest
 
-from citelsp.lsp.capabilities import capabilities_for
-from citelsp.lsp.client import Client
-from citelsp.lsp.connection import Connection, Json
-from citelsp.lsp.stdio import bodies
+from citelsp.lsp.protocol.capabilities import capabilities_for
+from citelsp.lsp.protocol.client import Client
+from citelsp.lsp.protocol.connection import Connection, Json
+from citelsp.lsp.protocol.stdio import bodies
 
 
 class _Lifecycle:

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-from citelsp.lsp.stdio import take_standard_streams
+from citelsp.lsp.protocol.stdio import take_standard_streams
 
 _MOST_THREADS = 4
 

@@ -10,8 +10,8 @@ Result = TypeVar("Result")
 
 
 class Latest(Generic[Result]):
-    def __init__(self) -> None:
-        self._slots: LRUCache[Hashable, tuple[object, Result]] = LRUCache(4096)
+    def __init__(self, most_slots: int = 4096) -> None:
+        self._slots: LRUCache[Hashable, tuple[object, Result]] = LRUCache(most_slots)
         self._lock = Lock()
 
     def get(self, slot: Hashable, inputs: object, compute: Callable[[], Result]) -> Result:

@@ -98,10 +98,6 @@ class Manuscript:
         lists = ((path, self.outline(path).front_matter.get("references")) for path in self.paths)
         return tuple((path, items) for path, items in lists if isinstance(items, list))
 
-    @property
-    def notices(self) -> tuple[Notice, ...]:
-        return tuple(notice for path in self.paths for notice in self.notices_in(path))
-
     def notices_in(self, path: Path) -> list[Notice]:
         """What is wrong with the way that this file is tied to the others."""
         found, sources = self.outline(path), self._sources

@@ -10,14 +10,12 @@ from citelsp.errors import CitelspError
 from citelsp.formats.registry import BY_SUFFIX
 from citelsp.project.discovery import files_under, is_manuscript
 from citelsp.project.files import Files, absolute
-from citelsp.project.notice import Notice
 from citelsp.project.workspace import Workspace
 
 
 class Selection(NamedTuple):
     workspace: Workspace  # the one to review these files in
     paths: tuple[Path, ...]  # each can be read, and comes once
-    notices: tuple[Notice, ...]  # the same as their drafts give about includes and bibliographies
     errors: tuple[str, ...]  # for what could not be read
 
 
@@ -42,7 +40,7 @@ def _select_archive(workspace: Workspace, path: Path) -> Selection:
     try:
         files = Files(Archive(path))
     except CitelspError as error:
-        return Selection(workspace, (), (), (str(error),))
+        return Selection(workspace, (), (str(error),))
     return _select(Workspace(files, (), workspace.overrides), [path])
 
 
@@ -66,7 +64,7 @@ def _select(workspace: Workspace, named: list[Path]) -> Selection:
             except CitelspError as error:
                 errors.append(str(error))
     workspace = replace(workspace, entries={part: entry for part, entry in reached.values() if part != entry})
-    readable, notices = [], []
+    readable = []
     for part, _ in reached.values():
         try:
             workspace.files.read(part)
@@ -74,8 +72,7 @@ def _select(workspace: Workspace, named: list[Path]) -> Selection:
             errors.append(str(error))
         else:
             readable.append(part)
-            notices += workspace.manuscript(part).notices_in(part)
-    return Selection(workspace, tuple(readable), tuple(notices), tuple(dict.fromkeys(errors)))
+    return Selection(workspace, tuple(readable), tuple(dict.fromkeys(errors)))
 
 
 def _parts(workspace: Workspace, entry: Path, named: Path) -> list[Path]:

@@ -1,33 +1,53 @@
-"""The first half of a review: all that can be said of a file without the model."""
+"""What a rule looks at: one file of a snapshot, with its sentences and the project's facts."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from citelsp.errors import CitelspError
 from citelsp.formats.format import Format
 from citelsp.formats.style import Style
+from citelsp.predict.results import Prediction
+from citelsp.project.bibliography.reading import bibliography, libraries
 from citelsp.project.dismissals import dismissed, sentence_id
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.notice import Notice
 from citelsp.project.settings import Settings
 from citelsp.project.workspace import Workspace
-from citelsp.prose.paragraph import lone_sentence
-from citelsp.prose.placement import Placement, place_after
-from citelsp.prose.sentence import Citation, Sentence, Span, Wording
-from citelsp.prose.skipping import NOT_ENGLISH, SWITCHED_OFF
-from citelsp.review.finding import Finding, Place
+from citelsp.prose.document import Document
+from citelsp.prose.lines import LineIndex
+from citelsp.prose.sentence import Sentence
+from citelsp.prose.skipping import NOT_ENGLISH
+
+_line_index = lru_cache(maxsize=8)(LineIndex)
 
 
-@dataclass(frozen=True, eq=False)
+class Flag(NamedTuple):
+    """A sentence in which the model wants a citation."""
+
+    sentence: Sentence
+    prediction: Prediction
+
+
+@dataclass(eq=False)
 class Draft:
     path: Path
     source: str
     format: Format
     manuscript: Manuscript
-    sentences: tuple[Sentence, ...]
+    document: Document
+    flags: tuple[Flag, ...] = ()  # none until it has been judged
+    # False in an editor while a large bibliography is being indexed. Nothing may read it then; a check follows.
+    bibliography_ready: bool = True
+    memo: dict[object, object] = field(default_factory=dict)  # for what is worked out from this text, by whoever asks
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        return self.document.sentences
 
     @property
     def settings(self) -> Settings:
@@ -37,10 +57,14 @@ class Draft:
     def style(self) -> Style:
         return self.manuscript.style(self.format)
 
+    @property
+    def dismissed_ids(self) -> frozenset[str]:
+        return self._dismissals[0]
+
     @cached_property
     def dismissed(self) -> tuple[int, ...]:
         """The indexes of sentences that would be judged, had the author not said no."""
-        ids = self._dismissals[0]
+        ids = self.dismissed_ids
         return tuple(index for index in self._checked if sentence_id(self.sentences[index].text) in ids) if ids else ()
 
     @cached_property
@@ -53,25 +77,20 @@ class Draft:
         """What the model must read to judge these sentences, by default all that are wanted."""
         return [self.sentences[index].wording.mapped.text for index in (self.wanted if indexes is None else indexes)]
 
-    def place(self, sentence: Sentence, word: int) -> Place:
-        """Where and how a citation goes after this word."""
-        found, base, style = _placement(sentence.wording, word), sentence.base, self.style
-        insert_at = base + (found.after_punctuation if style.after_punctuation else found.insert_at)
-        span = Span(base + found.word.start, base + found.word.end)
-        return Place(word, span, insert_at, style.after(self.source[insert_at - 1]).citation())
+    def lines(self, path: Path) -> LineIndex:
+        """Of this file, or of another that a diagnostic, notice or edit names."""
+        return _line_index(self.manuscript.files.text_or_empty(path, BIBLIOGRAPHY_LIMIT))
 
-    @cached_property
-    def unfinished(self) -> tuple[Finding, ...]:
-        """Empty and TODO citations: also in tables, headings and skipped parts, since all of those get printed."""
-        citations = [citation for citation in self.manuscript.document(self.path).citations if citation.unfinished]
-        holders = _holders(self.sentences) if citations else {}
-        findings = (self._unfinished(citation, holders.get(citation.start)) for citation in citations)
-        return tuple(finding for finding in findings if not self._is_switched_off(finding))
+    def with_flags(self, flags: Iterable[Flag]) -> "Draft":
+        judged = copy(self)  # unlike `replace`, this keeps what has been worked out
+        judged.flags = tuple(flags)
+        return judged
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
+        """What could not be read: in this file, then in the bibliography."""
         notices = self.manuscript.notices_in(self.path)
-        notices += [Notice(self.path, *problem) for problem in self.manuscript.document(self.path).warnings]
+        notices += [Notice(self.path, *problem) for problem in self.document.warnings]
         foreign = [sentence for sentence in self.sentences if sentence.skipped == NOT_ENGLISH]
         if foreign:
             more = len({sentence.paragraph for sentence in foreign}) - 1
@@ -79,7 +98,12 @@ class Draft:
             notices.append(Notice(self.path, foreign[0].start, f"{subject} not English, and so not checked."))
         if fault := self._dismissals[1]:
             notices.append(Notice(self.path, 0, f"Dismissals are not applied. {fault}"))
-        return tuple(sorted(notices))
+        notices.sort()
+        if self.bibliography_ready:
+            for path, line, message in bibliography(self.manuscript).problems + libraries(self.manuscript).problems:
+                if path == self.path or path not in self.manuscript.paths:
+                    notices.append(Notice(path, self.lines(path).starts[:line][-1], message))
+        return tuple(notices)
 
     @cached_property
     def _checked(self) -> tuple[int, ...]:
@@ -97,44 +121,8 @@ class Draft:
         except CitelspError as error:
             return frozenset(), str(error)
 
-    def _is_switched_off(self, finding: Finding) -> bool:
-        """A citation in a table or heading is off if the sentences on both sides of it are."""
-        if finding.index >= 0:
-            return finding.sentence.skipped == SWITCHED_OFF
-        following = bisect_left(self.sentences, finding.place.span.start, key=lambda sentence: sentence.start)
-        return {sentence.skipped for sentence in self.sentences[max(following - 1, 0) : following + 1]} == {
-            SWITCHED_OFF
-        }
-
-    def _unfinished(self, citation: Citation, holder: tuple[int, int] | None) -> Finding:
-        if holder:
-            index, word = holder
-            sentence = self.sentences[index]
-        else:
-            index, word = -1, 0
-            sentence = lone_sentence(self.source[citation.start : citation.end])._replace(base=citation.start)
-        fault = "has a reminder in place of a key" if any(citation.keys) else "has no key"
-        place = Place(word, Span(citation.start, citation.end), citation.keys_span.start, "")
-        return Finding(
-            "citation-unfinished", self.path, sentence, index, place, 1.0, f"This citation {fault}.", (), citation
-        )
-
 
 def prepare(workspace: Workspace, path: Path) -> Draft:
     """Raises CitelspError if the file cannot be read."""
     manuscript = workspace.manuscript(path)
-    return Draft(path, manuscript.source(path), manuscript.format(path), manuscript, manuscript.sentences(path))
-
-
-@lru_cache(maxsize=4096)
-def _placement(wording: Wording, word: int) -> Placement:
-    return place_after(Sentence(wording), word)
-
-
-def _holders(sentences: Iterable[Sentence]) -> dict[int, tuple[int, int]]:
-    """For the offset of each citation, the index of its sentence and of the word that it follows."""
-    return {
-        sentence.base + citation.start: (index, citation.word)
-        for index, sentence in enumerate(sentences)
-        for citation in sentence.wording.citations
-    }
+    return Draft(path, manuscript.source(path), manuscript.format(path), manuscript, manuscript.document(path))

@@ -1,33 +1,30 @@
-"""The second half of a review: asking the model. The editor and `check` both come through here."""
+"""Asking the model."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from citelsp.predict.choice import ModelChoice
+from citelsp.predict.predictor import Predictor
+from citelsp.predict.results import Progress
 from citelsp.project.files import users_path
 from citelsp.project.settings import Settings
-from citelsp.project.workspace import Workspace
-from citelsp.prose.sentence import Sentence
-from citelsp.review.draft import Draft, prepare
-from citelsp.review.finding import NEEDED, Finding, Place
+from citelsp.prose.paragraph import lone_sentence
+from citelsp.review.draft import Draft, Flag
+from citelsp.wording import counted
 
-if TYPE_CHECKING:
-    from citelsp.predict.predictor import Predictor
-    from citelsp.predict.results import Prediction
+__all__ = ["ModelChoice", "Predictor", "Progress"]
 
-_NEAR = 2  # words
-_MESSAGES = {
-    None: NEEDED,
-    "name": "Citation needed: this seems to name a method or data set.",
-    "earlier-work": "Citation needed: this seems to refer to earlier work.",
-    "claim": "Citation needed: this seems to be a factual claim.",
-}
+_CPU_BATCH = 128  # sentences between two steps of the progress bar
+_GPU_BATCH = 4096
 
 
-class Review(NamedTuple):
-    draft: Draft
-    findings: list[Finding]  # without `draft.unfinished`
+class Verdict(NamedTuple):
+    """Its fields are those of `eval --predictions`."""
+
+    cite: bool
+    word: int
+    confidence: float
 
 
 def model_choice(settings: Settings) -> ModelChoice:
@@ -41,53 +38,43 @@ def model_choice(settings: Settings) -> ModelChoice:
     )
 
 
-def review(workspace: Workspace, path: Path, predictor: "Predictor") -> Review:
-    draft = prepare(workspace, path)
-    return Review(draft, judge(draft, predictor))
+def open_predictor(choice: ModelChoice, progress: Progress | None = None, *, cache: bool = True) -> Predictor:
+    """The model is loaded only when a sentence needs it, but a device that was named must be there."""
+    predictor = Predictor(choice, cache=cache, progress=progress)
+    predictor.check_device()
+    return predictor
+
+
+def read_ahead(predictor: Predictor, texts: Iterable[str], progress: Progress) -> None:
+    """Sorted by length across all files, so that a batch's sentences are alike."""
+    unread = sorted(predictor.unread(texts), key=len)
+    message, total, done, start = f"Reading {counted(len(unread), 'sentence')}", sum(map(len, unread)), 0, 0
+    while start < len(unread):
+        on_gpu = predictor.tokens_computed and predictor.device != "cpu"
+        batch = unread[start : start + (_GPU_BATCH if on_gpu else _CPU_BATCH)]
+        predictor.read(batch)
+        start, done = start + len(batch), done + sum(map(len, batch))
+        progress(message, done / total)
 
 
 def judge(
-    draft: Draft, predictor: "Predictor", indexes: Iterable[int] | None = None, threshold: float | None = None
-) -> list[Finding]:
-    """The findings among these of `draft.wanted`, by default all. A `threshold` here wins over the settings."""
+    draft: Draft, predictor: Predictor, indexes: Iterable[int] | None = None, threshold: float | None = None
+) -> Draft:
+    """With the flags among these of `draft.wanted`, by default all. A `threshold` here wins over the settings."""
     wanted = list(draft.wanted if indexes is None else indexes)
-    if not wanted:
-        return []
     threshold = draft.settings.threshold if threshold is None else threshold
-    sensitivity = draft.settings.sensitivity
-    predictions = predictor.predict(draft.sentences, wanted)
-    findings = (
-        _finding(draft, index, prediction)
-        for index, prediction in zip(wanted, predictions, strict=True)
+    sensitivity, sentences = draft.settings.sensitivity, draft.sentences
+    return draft.with_flags(
+        Flag(sentences[index], prediction)
+        for index, prediction in zip(wanted, predictor.predict(sentences, wanted), strict=True)
         if predictor.flags(prediction, threshold, sensitivity)
     )
-    return [finding for finding in findings if finding is not None]
 
 
-def _finding(draft: Draft, index: int, prediction: "Prediction") -> Finding | None:
-    sentence = draft.sentences[index]
-    places: dict[int, Place] = {}  # two words of one link or emphasis share a place
-    for word in (prediction.word, *prediction.also):
-        place = draft.place(sentence, word)
-        if not _is_covered(sentence, place):
-            places.setdefault(place.insert_at, place)
-    if not places:
-        return None
-    best, *also = places.values()
-    message = _MESSAGES[prediction.need if best.word == prediction.word else None]
-    return Finding("citation-needed", draft.path, sentence, index, best, prediction.confidence, message, tuple(also))
-
-
-def _is_covered(sentence: Sentence, place: Place) -> bool:
-    """In a cited sentence the model, which sees no citations, mostly points at the one that is there."""
-    if not sentence.cited:
-        return False
-    if not sentence.citations or place.word == sentence.text.count(" "):
-        return True  # a cited footnote, or any citation, answers for the sentence as a whole
-    words = sentence.text.split()
-    return any(_is_one_phrase(words, *sorted((citation.word, place.word))) for citation in sentence.citations)
-
-
-def _is_one_phrase(words: list[str], first: int, last: int) -> bool:
-    """Near each other, and not two items of a list."""
-    return last - first <= _NEAR and not any(word.endswith(",") or word in {"and", "or"} for word in words[first:last])
+def judge_alone(predictor: Predictor, texts: list[str], strictness: Settings | None) -> list[Verdict]:
+    """Calibrated for balanced sentences, as a gold standard's are; or, with settings, as in `check`."""
+    if strictness is None:
+        return [Verdict(reading.cite, reading.word, reading.confidence) for reading in predictor.read(texts)]
+    judged = (predictor.predict([lone_sentence(text)], [0])[0] for text in texts)
+    threshold, sensitivity = strictness.threshold, strictness.sensitivity
+    return [Verdict(predictor.flags(one, threshold, sensitivity), one.word, one.confidence) for one in judged]

@@ -1,17 +1,20 @@
 """Which entry to cite at a place: what quick fixes, hover, completion and `check` all show.
 
-Nothing here runs on the way to a diagnostic. numpy is imported, and the index built, at the first question.
+numpy is imported, and the index built, at the first question.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from threading import Lock
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, cast
+
+from cachetools import LRUCache
 
 from citelsp.project.bibliography.reading import libraries, references
-from citelsp.prose.document import Document
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT
+from citelsp.project.latest import Latest
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.sentence import Sentence
 from citelsp.reference import Reference
@@ -21,8 +24,7 @@ if TYPE_CHECKING:
     from citelsp.suggest.entries import Entries
     from citelsp.suggest.usage import Usage
 
-Value = TypeVar("Value")
-
+_SMALL_BIBLIOGRAPHY = 200_000  # characters, which take about a fifth of a second to read and index
 _MOST_FIXES = 3
 _TITLE_LENGTH = 50
 _NAME_LENGTH = 30
@@ -55,29 +57,17 @@ class Suggestion:
         return "".join(filter(str.isprintable, label))
 
 
-class _Recent(Generic[Value]):
-    """The last few results, found by equality, which is instant for parts that are the same objects as before."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._known: tuple[tuple[object, Value], ...] = ()
-        self._lock = Lock()
-
-    def get(self, inputs: object, compute: Callable[[], Value]) -> Value:
-        if (known := self._find(inputs)) is not None:
-            return known
-        with self._lock:
-            if (value := self._find(inputs)) is None:
-                value = compute()
-                self._known = ((inputs, value), *self._known[: self._size - 1])
-            return value
-
-    def _find(self, inputs: object) -> Value | None:
-        return next((value for known, value in self._known if known == inputs), None)
+_INDEXES: "Latest[Entries]" = Latest(3)
+_USAGES: "Latest[Usage]" = Latest(3)
+_INDEXED: LRUCache[int, None] = LRUCache(64)  # hashes of the bibliographies that have been through `warm_up`
+_BUILDING = Lock()  # so that a request waits for the index that is being built, and does not build another
 
 
-_INDEXES: "_Recent[Entries]" = _Recent(3)
-_USAGES: "_Recent[Usage]" = _Recent(3)
+def candidates(draft: Draft, offset: int) -> list[Suggestion]:
+    """The five best, ranked once for a report and its fixes."""
+    if (candidates, offset) not in draft.memo:
+        draft.memo[candidates, offset] = suggest(draft, offset)
+    return cast(list[Suggestion], draft.memo[candidates, offset])
 
 
 def suggest(draft: Draft, offset: int, limit: int | None = 5) -> list[Suggestion]:
@@ -110,9 +100,24 @@ def quick_fixes(ranked: Iterable[Suggestion]) -> list[Suggestion]:
     return list(by_work.values())[:_MOST_FIXES]
 
 
+def is_quick_to_ask(draft: Draft) -> bool:
+    """The bibliography is small, or has been indexed."""
+    texts = _bibliography_texts(draft)
+    return sum(map(len, texts)) <= _SMALL_BIBLIOGRAPHY or hash(texts) in _INDEXED
+
+
 def warm_up(draft: Draft) -> None:
     """Do the slow work ahead of the first question."""
-    suggest(draft, 0, limit=1)
+    try:
+        suggest(draft, 0, limit=1)
+    finally:  # a fault is met again, and reported, by whoever asks next
+        _INDEXED[hash(_bibliography_texts(draft))] = None
+
+
+def _bibliography_texts(draft: Draft) -> tuple[str, ...]:
+    manuscript = draft.manuscript
+    paths = (*manuscript.bibliography_paths, *manuscript.library_paths)
+    return tuple(manuscript.files.text_or_empty(path, BIBLIOGRAPHY_LIMIT) for path in paths)
 
 
 def index_of(own: tuple[Reference, ...], outside: tuple[Reference, ...] = ()) -> "Entries":
@@ -125,7 +130,8 @@ def index_of(own: tuple[Reference, ...], outside: tuple[Reference, ...] = ()) ->
         new = (entry for entry in outside if entry.key.lower() not in taken and work_of(entry) not in taken)
         return Entries((*own, *new), load_weights().rarity)
 
-    return _INDEXES.get((own, outside), build)
+    with _BUILDING:
+        return _INDEXES.get(tuple(entry.path for entry in own[:1] + outside[:1]), (own, outside), build)
 
 
 def _usage(draft: Draft, entries: "Entries") -> tuple["Usage", int]:
@@ -135,12 +141,12 @@ def _usage(draft: Draft, entries: "Entries") -> tuple["Usage", int]:
     files = {path: draft.manuscript.sentences(path) for path in draft.manuscript.paths}
     files[draft.path] = draft.sentences or (lone_sentence(""),)
     first = sum(len(sentences) for sentences in list(files.values())[: list(files).index(draft.path)])
-    return _USAGES.get((entries, files), lambda: Usage(entries, list(files.values()))), first
+    return _USAGES.get(draft.manuscript.root, (entries, files), lambda: Usage(entries, list(files.values()))), first
 
 
 def _sentence_at(draft: Draft, offset: int) -> tuple[Sentence, int]:
     """The sentence that a citation at `offset` speaks for, and its index. In a table or heading, the line stands in."""
-    index = Document(draft.sentences).sentence_at(offset, or_before=True)
+    index = draft.document.sentence_at(offset, or_before=True)
     end = 0 if index is None else draft.sentences[index].end
     if index is not None and offset - end < _JUST_AFTER and "\n" not in draft.source[end:offset]:
         return draft.sentences[index], index

@@ -3,60 +3,73 @@
 import io
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from citelsp.cli import console
+from citelsp.cli.inputs import read_inputs
 from citelsp.cli.output_file import output_path
-from citelsp.cli.replay import Outcome, Replay
+from citelsp.cli.progress import ProgressLine
+from citelsp.cli.reports.report import Entry, FileReport, Report
 from citelsp.cli.status import Status
-from citelsp.cli.watched_disk import WatchedDisk
-
-
-class _Rendering(io.StringIO):
-    """Collects a report as it would be written to its destination."""
-
-    encoding = "utf-8"
-    is_terminal = False
-
-    def isatty(self) -> bool:
-        return self.is_terminal
+from citelsp.review.batch import Review, model_notices, review_all
+from citelsp.review.diagnostic import Diagnostic
+from citelsp.review.judging import open_predictor
+from citelsp.review.silencing import accept, unaccepted
+from citelsp.wording import counted, shown_path
 
 
 def run(arguments: Namespace) -> int:
     output = output_path(arguments.output, "--output") if arguments.output else None
-    rendering, disk = _Rendering(), WatchedDisk()
-    if not output:
-        rendering.encoding, rendering.is_terminal = sys.stdout.encoding or "utf-8", sys.stdout.isatty()
-    replay = None
-    if not arguments.no_cache and not arguments.accept:
-        replay = Replay(arguments, rendering.encoding, rendering.is_terminal)
+    inputs = read_inputs(arguments, arguments.paths)
+    if not inputs.drafts:
+        return Status.FAILED
+    with ProgressLine() as progress:
+        open_model = partial(open_predictor, progress=progress, cache=not arguments.no_cache)
+        reviews = review_all(inputs.drafts, open_model, progress)
+        report = _report(reviews, arguments, complete=not inputs.errors)
+        report.rank_references(progress)
+    for notice in report.notices:
+        console.warning(notice)
+    if arguments.accept:
+        for path, count in accept((review.draft, review.diagnostics) for review in reviews):
+            console.note(f"accepted {counted(count, 'finding')}; commit {path}")
 
-    outcome = replay.find(disk) if replay else None
-    if outcome:
-        for warning in outcome.warnings:
-            console.warning(warning)
-    else:
-        outcome = _check_afresh(arguments, disk, rendering)
-        if not outcome:
-            return Status.FAILED
-        if replay and outcome.status != Status.FAILED:
-            replay.keep(outcome, disk)
-
+    write = import_module(f"citelsp.cli.reports.as_{arguments.format}").write
     if output:
-        output.write_text(outcome.report, encoding="utf-8", newline="\n")
-        console.note(f"{outcome.summary} The report is in {output}.")
+        write(report, whole := io.StringIO())  # so that a fault leaves the last report as it was
+        output.write_text(whole.getvalue(), encoding="utf-8", newline="\n")
+        console.note(f"{report.summary} The report is in {output}.")
     else:
-        sys.stdout.write(outcome.report)
-    return outcome.status
+        write(report, sys.stdout)
+    return Status.FAILED if inputs.errors else Status.FOUND if report.entries else Status.DONE
 
 
-def _check_afresh(arguments: Namespace, disk: WatchedDisk, rendering: _Rendering) -> Outcome | None:
-    from citelsp.cli.checking import check  # a replay takes less time than this import
+def _report(reviews: Sequence[Review], arguments: Namespace, complete: bool) -> Report:
+    files = [_file_report(review, arguments) for review in reviews]
+    report = Report(_title(reviews), files, arguments.top, notices=model_notices(reviews), complete=complete)
+    if arguments.format == "html":
+        settings, report.presets = reviews[0].draft.settings, reviews[0].thresholds
+        threshold = report.presets.get(settings.sensitivity) if settings.threshold is None else settings.threshold
+        report.threshold = threshold if report.presets or threshold == 0 else None
+    return report
 
-    with console.noting_warnings() as warnings:
-        report = check(arguments, disk)
-    if report is None:
-        return None
-    import_module(f"citelsp.cli.reports.as_{arguments.format}").write(report, rendering)
-    status = Status.FAILED if not report.complete else Status.FOUND if report.entries else Status.DONE
-    return Outcome(status, rendering.getvalue(), report.summary, warnings)
+
+def _title(reviews: Sequence[Review]) -> str:
+    """The one manuscript's name, else that of the first one's project."""
+    first = reviews[0].draft.manuscript
+    if all(review.draft.manuscript.root == first.root for review in reviews):
+        return f"{first.root.parent.name}/{first.root.name}"
+    return first.project.folder.name
+
+
+def _file_report(review: Review, arguments: Namespace) -> FileReport:
+    draft = review.draft
+
+    def entries(diagnostics: list[Diagnostic]) -> list[Entry]:
+        new = [] if arguments.accept else diagnostics if arguments.show_accepted else unaccepted(draft, diagnostics)
+        return [Entry.of(diagnostic, draft) for diagnostic in new]
+
+    shown, reserve = entries(review.diagnostics), entries(review.reserve if arguments.format == "html" else [])
+    return FileReport(shown_path(draft.path), draft, shown, reserve, len(review.diagnostics) - len(shown))

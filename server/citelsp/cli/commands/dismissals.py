@@ -3,12 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-from citelsp.cli.console import counted, json_text, printable, shown_path
+from citelsp.cli.console import json_text, printable
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
-from citelsp.project.dismissals import dismissals, undo
-from citelsp.project.files import absolute
-from citelsp.project.workspace import Workspace
+from citelsp.review import Workspace, absolute
+from citelsp.review.silencing import dismissals, undo
+from citelsp.wording import counted, shown_path
 
 
 def run(arguments: Namespace) -> int:

@@ -1,36 +1,25 @@
-"""`citelsp eval --gold`: the paper's metrics on lone sentences. No citelsp.toml has a say, so figures compare."""
+"""`citelsp eval --gold`: the metrics of Buscaldi et al. on lone sentences. No citelsp.toml has a say."""
 
 import json
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from citelsp.cache_folder import cache_folder
 from citelsp.cli import console
-from citelsp.cli.flags import overrides
-from citelsp.cli.models import open_predictor, read_ahead
+from citelsp.cli.inputs import overrides
 from citelsp.cli.output_file import output_path
 from citelsp.cli.progress import ProgressLine
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
-from citelsp.predict.predictor import Predictor
-from citelsp.project.settings import Settings
-from citelsp.prose.paragraph import lone_sentence
-from citelsp.review.judging import model_choice
+from citelsp.review import Settings
+from citelsp.review.judging import judge_alone, model_choice, open_predictor, read_ahead
 from citelsp.scoring.download import download_gold
 from citelsp.scoring.gold import GoldSentence, read_gold
 from citelsp.scoring.metrics import Estimate, Scores, score, trivial_answers
+from citelsp.wording import counted
 
 _BASELINE = "every sentence's end"
-
-
-class _Prediction(NamedTuple):
-    """Its fields are those of --predictions."""
-
-    cite: bool
-    word: int
-    confidence: float
 
 
 def evaluate_gold(arguments: Namespace) -> int:
@@ -43,7 +32,10 @@ def evaluate_gold(arguments: Namespace) -> int:
 
     with ProgressLine() as progress:
         predictor = open_predictor(model_choice(settings), progress, cache=not arguments.no_cache)
-        predictions = _predictions(predictor, [sentence.text for sentence in gold], arguments, progress)
+        texts = [sentence.text for sentence in gold]
+        read_ahead(predictor, texts, progress)
+        as_in_check = arguments.threshold is not None or arguments.sensitivity
+        predictions = judge_alone(predictor, texts, settings if as_in_check else None)
     if predictor.notice:
         console.warning(predictor.notice)
     if output:
@@ -59,7 +51,7 @@ def evaluate_gold(arguments: Namespace) -> int:
         figures = {"scores": _fields(scores), "baseline": _fields(baseline)}
         print(console.json_text({"method": method, **counts, **figures, "notice": predictor.notice}))
     else:
-        print(f"{console.counted(len(gold), 'sentence')}: {_marked(gold):,} marked, {flagged:,} flagged.")
+        print(f"{counted(len(gold), 'sentence')}: {_marked(gold):,} marked, {flagged:,} flagged.")
         if _marked(gold):
             _print_table({method: scores, _BASELINE: baseline})
         else:
@@ -67,18 +59,6 @@ def evaluate_gold(arguments: Namespace) -> int:
         if predictor.notice:
             print(console.printable(predictor.notice))
     return Status.DONE
-
-
-def _predictions(
-    predictor: Predictor, texts: list[str], arguments: Namespace, progress: ProgressLine
-) -> list[_Prediction]:
-    """Calibrated for balanced sentences, as the paper's are; or as in `check`, where a flag asks for that."""
-    read_ahead(predictor, texts, progress)
-    if arguments.threshold is None and not arguments.sensitivity:
-        return [_Prediction(reading.cite, reading.word, reading.confidence) for reading in predictor.read(texts)]
-    judged = (predictor.predict([lone_sentence(text)], [0])[0] for text in texts)
-    strictness = arguments.threshold, arguments.sensitivity or Settings().sensitivity
-    return [_Prediction(predictor.flags(one, *strictness), one.word, one.confidence) for one in judged]
 
 
 def _marked(gold: Sequence[GoldSentence]) -> int:

@@ -3,13 +3,13 @@
 from argparse import Namespace
 
 from citelsp.cli import console
-from citelsp.cli.inputs import read_inputs, warn_about_bibliographies
-from citelsp.cli.models import open_predictor, read_ahead
+from citelsp.cli.inputs import read_inputs
 from citelsp.cli.progress import ProgressLine
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
-from citelsp.review.judging import model_choice
-from citelsp.review.self_test import Share, measure
+from citelsp.review.judging import model_choice, open_predictor, read_ahead
+from citelsp.review.manuscript_evaluation import Share, measure
+from citelsp.wording import counted
 
 _MEASURES = {
     "asked_again": "lifted citations asked for again",
@@ -27,7 +27,6 @@ def evaluate_manuscript(arguments: Namespace) -> int:
     choice, *others = {model_choice(draft.settings) for draft in inputs.drafts}
     if others:
         raise CitelspError("these manuscripts' settings choose different models; measure them one at a time")
-    warn_about_bibliographies(inputs.manuscripts)
     with ProgressLine() as progress:
         predictor = open_predictor(choice, progress, cache=not arguments.no_cache)
         read_ahead(predictor, (text for draft in inputs.drafts for text in draft.texts()), progress)
@@ -42,7 +41,7 @@ def evaluate_manuscript(arguments: Namespace) -> int:
         print(console.json_text({**fields, "notice": predictor.notice}))
     else:
         if lifted := result.asked_again.total:
-            print(f"Lifted the citations out of {console.counted(lifted, 'sentence')}, in memory.\n")
+            print(f"Lifted the citations out of {counted(lifted, 'sentence')}, in memory.\n")
         else:
             print("There is no citation to lift out: it takes some that are not part of a sentence's grammar.\n")
         for name, share in shares.items():
@@ -50,4 +49,4 @@ def evaluate_manuscript(arguments: Namespace) -> int:
             print(f"{_MEASURES[name]:<34}{figure:>4}  ({share.count:,} of {share.total:,})")
         if predictor.notice:
             print(console.printable(predictor.notice))
-    return Status.DONE if inputs.complete else Status.FAILED
+    return Status.FAILED if inputs.errors else Status.DONE

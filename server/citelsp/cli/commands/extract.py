@@ -4,12 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from citelsp.cli.console import counted, json_text, printable, shown_path
-from citelsp.cli.inputs import read_inputs, warn_about_bibliographies
+from citelsp.cli.console import json_text, printable
+from citelsp.cli.inputs import read_inputs
 from citelsp.cli.status import Status
-from citelsp.project.bibliography.reading import references
-from citelsp.prose.lines import LineIndex
 from citelsp.review.draft import Draft
+from citelsp.wording import counted, shown_path
 
 
 class _Row(NamedTuple):
@@ -31,11 +30,8 @@ def run(arguments: Namespace) -> int:
     inputs = read_inputs(arguments, arguments.paths)
     if not inputs.drafts:
         return Status.FAILED
-    warn_about_bibliographies(inputs.manuscripts)
     rows = [row for draft in inputs.drafts for row in _rows(draft)]
-    entries = dict.fromkeys(
-        (reference.key, reference.title) for manuscript in inputs.manuscripts for reference in references(manuscript)
-    )
+    entries = dict.fromkeys((reference.key, reference.title) for reference in inputs.references)
     if arguments.format == "json":
         listed = [{"key": key, "title": title} for key, title in entries]
         print(json_text({"sentences": [row._asdict() for row in rows], "references": listed}))
@@ -47,11 +43,11 @@ def run(arguments: Namespace) -> int:
             f"{counted(len(rows), 'sentence')}: {len(rows) - cited - skipped:,} uncited, {cited:,} cited, "
             f"{skipped:,} skipped. {counted(len(entries), 'reference')}."
         )
-    return Status.DONE if inputs.complete else Status.FAILED
+    return Status.FAILED if inputs.errors else Status.DONE
 
 
 def _rows(draft: Draft) -> Iterator[_Row]:
-    path, lines, dismissed = shown_path(draft.path), LineIndex(draft.source), set(draft.dismissed)
+    path, lines, dismissed = shown_path(draft.path), draft.lines(draft.path), set(draft.dismissed)
     for index, sentence in enumerate(draft.sentences):
         start, end = lines.position(sentence.start), lines.position(sentence.end)
         skipped = "dismissed" if index in dismissed else sentence.skipped

@@ -22,9 +22,10 @@ def _annotation(entry: Entry) -> str:
     properties: dict[str, object] = {"file": _in_checkout(entry.path), "line": start.line, "endLine": end.line}
     if start.line == end.line:  # GitHub refuses columns on an annotation of several lines
         properties |= {"col": start.column, "endColumn": end.column}
-    properties["title"] = f"citelsp ({entry.code})"
+    properties["title"] = f"citelsp ({entry.diagnostic.code})"
     # The log shows the message alone, so that names the place too.
-    lines = [f"{entry.path}:{entry.position.line}:{entry.position.column}: {entry.headline}", entry.sentence.text]
+    line, column = entry.position
+    lines = [f"{entry.path}:{line}:{column}: {entry.headline}", entry.diagnostic.sentence.text]
     if best := entry.best:
         lines.append(f"Best candidate: {best.key} ({best.label})")
     listed = ",".join(

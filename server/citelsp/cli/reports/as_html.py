@@ -17,7 +17,7 @@ def write(report: Report, stream: TextIO) -> None:
     template, style, script = (
         (files(__package__) / f"page.{suffix}").read_text(encoding="utf-8") for suffix in ("html", "css", "js")
     )
-    with_prose = [file for file in report.files if file.sentences or file.entries]
+    with_prose = [file for file in report.files if file.draft.sentences or file.entries]
     names = _short_names(with_prose)
     listed = set(report.listed)
     page = Template(template).substitute(

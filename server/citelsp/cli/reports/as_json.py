@@ -1,22 +1,23 @@
 """For programs. Fields may be added, and none is ever taken away."""
 
+from collections.abc import Sequence
 from typing import TextIO
 
 from citelsp.cli.console import json_text
-from citelsp.cli.reports.report import NEEDED, UNFINISHED, Entry, Report, with_code
+from citelsp.cli.reports.report import Entry, Report
+from citelsp.review import Position
+from citelsp.review.check import all_rules
+from citelsp.wording import shown_path
 
 
 def write(report: Report, stream: TextIO) -> None:
-    listed = report.listed
     content = {
-        "findings": [_fields(entry) for entry in with_code(listed, NEEDED)],
-        "unfinished": [_fields(entry) for entry in with_code(listed, UNFINISHED)],
+        **{name: list(map(_fields, entries)) for name, entries in _lists(report.listed).items()},
         "files": [
             {
                 "path": file.path,
-                "checked": file.checked,
-                "findings": len(with_code(file.entries, NEEDED)),
-                "unfinished": len(with_code(file.entries, UNFINISHED)),
+                "checked": len(file.draft.wanted),
+                **{name: len(entries) for name, entries in _lists(file.entries).items()},
                 "accepted": file.accepted,
             }
             for file in report.files
@@ -26,17 +27,36 @@ def write(report: Report, stream: TextIO) -> None:
     print(json_text(content), file=stream)
 
 
+def _lists(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    names = dict.fromkeys(rule.listed_under for rule in all_rules())
+    return {name: [entry for entry in entries if entry.diagnostic.rule.listed_under == name] for name in names}
+
+
 def _fields(entry: Entry) -> dict[str, object]:
+    found = entry.diagnostic
+    if not found.places:
+        return {"code": found.code, **_range(entry.path, *entry.span), "message": found.message, "fixes": _fixes(entry)}
     return {
         "path": entry.path,
         **entry.position._asdict(),
         "confidence": entry.confidence,
-        "message": entry.message,
-        "sentence": entry.sentence.text,
-        "insert": entry.insert,
-        "also": [position._asdict() for _, position in entry.also],
-        "suggestions": [
-            {"key": candidate.key, "title": candidate.title, "score": round(candidate.score, 4)}
-            for candidate in entry.candidates
-        ],
+        "message": found.message,
+        "sentence": found.sentence.text,
+        "insert": found.places[0].insert,
+        "also": [position._asdict() for position in entry.also],
+        "suggestions": [{"key": one.key, "title": one.title, "score": round(one.score, 4)} for one in entry.candidates],
     }
+
+
+def _fixes(entry: Entry) -> list[object]:
+    return [
+        {
+            "title": fix.title,
+            "edits": [{**_range(shown_path(edit.path), *entry.span_of(edit)), "text": edit.text} for edit in fix.edits],
+        }
+        for fix in entry.fixes
+    ]
+
+
+def _range(path: str, start: Position, end: Position) -> dict[str, object]:
+    return {"path": path, **start._asdict(), "end_line": end.line, "end_column": end.column}

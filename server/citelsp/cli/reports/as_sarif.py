@@ -7,25 +7,22 @@ from typing import TextIO
 from urllib.parse import quote
 
 from citelsp.cli.console import json_text, without_controls
-from citelsp.cli.reports.report import NEEDED, UNFINISHED, Entry, Report
-from citelsp.prose.lines import Position
+from citelsp.cli.reports.report import Entry, Report
+from citelsp.review import Position
+from citelsp.review.check import all_rules
+from citelsp.review.diagnostic import Fix
+from citelsp.wording import shown_path
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_RULES = {
-    NEEDED: (
-        "Citation needed",
-        "Authors usually cite a source at a place like this. Add a citation, or dismiss the finding.",
-    ),
-    UNFINISHED: ("Unfinished citation", "The citation is empty, or its key is a reminder such as TODO. Fill it in."),
-}
 # In a message, braces would be placeholders and square brackets links (sections 3.11.5 and 3.11.6).
 _MESSAGE_ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": "\\[", "]": "\\]", "\\": "\\\\"})
 
 
 def write(report: Report, stream: TextIO) -> None:
     rules = [
-        {"id": code, "shortDescription": {"text": name}, "fullDescription": {"text": advice}, "help": {"text": advice}}
-        for code, (name, advice) in _RULES.items()
+        {"id": rule.code, "shortDescription": {"text": rule.title}}
+        | {"fullDescription": {"text": rule.advice}, "help": {"text": rule.advice}}
+        for rule in all_rules()
     ]
     run = {
         "tool": {"driver": {"name": "citelsp", "version": version("citelsp"), "rules": rules}},
@@ -43,24 +40,35 @@ def write(report: Report, stream: TextIO) -> None:
 
 def _result(entry: Entry) -> dict[str, object]:
     artifact = {"uri": _uri(Path(entry.path))}
-    text = f'{entry.headline}: "{entry.sentence.text}"'
+    text = f'{entry.headline}: "{entry.diagnostic.sentence.text}"'
     if best := entry.best:
         text += f" Best candidate: {best.key} ({best.label})."
     result: dict[str, object] = {
-        "ruleId": entry.code,
+        "ruleId": entry.diagnostic.code,
         "level": "warning",
         "rank": round(100 * entry.confidence, 1),
         "message": _message(text),
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": _region(*entry.span)}}],
     }
-    if entry.insert:
-        insertion = {
-            "deletedRegion": _region(entry.position, entry.position),
-            "insertedContent": {"text": entry.insert},
-        }
-        change = {"artifactLocation": artifact, "replacements": [insertion]}
-        result["fixes"] = [{"description": {"text": "Insert an empty citation"}, "artifactChanges": [change]}]
+    # A service may apply a fix unread, so none guesses a reference.
+    if fixes := [_fix(entry, fix) for fix in entry.fixes if fix.key is None]:
+        result["fixes"] = fixes
     return result
+
+
+def _fix(entry: Entry, fix: Fix) -> dict[str, object]:
+    changes = [
+        {
+            "artifactLocation": {"uri": _uri(Path(shown_path(path)))},
+            "replacements": [
+                {"deletedRegion": _region(*entry.span_of(edit)), "insertedContent": {"text": edit.text}}
+                for edit in fix.edits
+                if edit.path == path
+            ],
+        }
+        for path in dict.fromkeys(edit.path for edit in fix.edits)
+    ]
+    return {"description": _message(fix.title), "artifactChanges": changes}
 
 
 def _message(text: str) -> dict[str, str]:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from citelsp.cli.console import display_width, printable, styled
-from citelsp.cli.reports.report import NEEDED, Entry, Report, index_in_text, tally
+from citelsp.cli.reports.report import Entry, Report, tally
+from citelsp.review.display import index_in_text
 
 _NARROWEST = 40
 _MOST_CLEAN_FILES = 10
@@ -35,14 +36,15 @@ def _count_lines(report: Report, stream: TextIO) -> Iterator[str]:
 
 
 def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
-    line, column = entry.position
+    found, (line, column) = entry.diagnostic, entry.position
     place = styled(f"{_shown(entry.path, stream)}:{line}:{column}:", "bold", stream)
-    yield f"{place} {styled(_shown(entry.headline, stream), 'cyan' if entry.code == NEEDED else 'yellow', stream)}"
+    yield f"{place} {styled(_shown(entry.headline, stream), 'yellow' if found.confidence is None else 'cyan', stream)}"
 
-    text = _shown(entry.sentence.text, stream)
-    labels = {offset: "also here" for offset, _ in entry.also} | {entry.offset: entry.insert.strip()}
+    text = _shown(found.sentence.text, stream)
+    labels = {place.insert_at: "also here" for place in found.places}
+    labels[found.offset] = found.places[0].insert.strip() if found.places else ""
     carets = {
-        len(_shown(entry.sentence.text[: index_in_text(entry.sentence, offset)], stream)): _shown(label, stream)
+        len(_shown(found.sentence.text[: index_in_text(found.sentence, offset)], stream)): _shown(label, stream)
         for offset, label in sorted(labels.items())
     }
     gutter = styled("  |", "dim", stream)

@@ -9,7 +9,7 @@ const findings = [...document.querySelectorAll(".card")].map((card) => ({
   card,
   marks: [...card.closest(".paragraph").querySelectorAll(`mark[data-for="${card.dataset.offset}"]`)],
   file: sections.indexOf(card.closest("section")),
-  // An unfinished citation has no confidence, and is shown at any sensitivity.
+  // What is certain has no confidence, and is shown at any sensitivity.
   confidence: card.dataset.confidence === undefined ? null : Number(card.dataset.confidence),
 }));
 let current = null;
@@ -20,9 +20,9 @@ const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 function describe(threshold) {
   const visible = shown();
-  const unfinished = visible.filter((finding) => finding.confidence === null).length;
-  byId("count").textContent =
-    counted(visible.length - unfinished, "finding") + (unfinished ? `, ${counted(unfinished, "unfinished citation")}` : "");
+  const counts = new Map([["finding", 0]]);
+  for (const { card } of visible) counts.set(card.dataset.noun, (counts.get(card.dataset.noun) ?? 0) + 1);
+  byId("count").textContent = [...counts].map(([noun, count]) => counted(count, noun)).join(", ");
   fileCounts.forEach((count, file) => {
     count.textContent = visible.filter((finding) => finding.file === file).length || "";
   });

@@ -1,61 +1,64 @@
 """What `check` found, in the terms that every format needs."""
 
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from citelsp.cli.console import counted
-from citelsp.prose.lines import Position
-from citelsp.prose.sentence import Sentence
-
-NEEDED = "citation-needed"
-UNFINISHED = "citation-unfinished"
-
-
-class Candidate(NamedTuple):
-    key: str
-    title: str
-    score: float
-    label: str  # authors, year and title
-    fits: bool  # likely enough to be shown to a person
+from citelsp.review import Position
+from citelsp.review.check import all_rules
+from citelsp.review.diagnostic import Diagnostic, Edit, Fix
+from citelsp.review.draft import Draft
+from citelsp.review.suggestions import Suggestion, candidates
+from citelsp.wording import counted, shown_path
 
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """A missing or unfinished citation."""
+    """A diagnostic, with its lines and columns."""
 
-    code: str
+    diagnostic: Diagnostic
+    draft: Draft
     path: str
-    sentence: Sentence
-    offset: int  # where `insert` goes, or an unfinished citation's keys
-    position: Position  # of `offset`
-    span: tuple[Position, Position]  # the word that the citation follows, or the unfinished citation
-    message: str
-    confidence: float = 1.0
-    insert: str = ""
-    also: tuple[tuple[int, Position], ...] = ()  # further places, as `offset` and `position`
-    candidates: tuple[Candidate, ...] = ()
+    position: Position
+    span: tuple[Position, Position]
+    also: tuple[Position, ...]  # its further places
+    candidates: Sequence[Suggestion] = ()
+
+    @staticmethod
+    def of(diagnostic: Diagnostic, draft: Draft) -> "Entry":
+        at, (start, end) = draft.lines(diagnostic.path).position, diagnostic.span
+        also = tuple(at(place.insert_at) for place in diagnostic.places[1:])
+        return Entry(diagnostic, draft, shown_path(diagnostic.path), at(diagnostic.offset), (at(start), at(end)), also)
 
     @property
-    def best(self) -> Candidate | None:
+    def confidence(self) -> float:
+        return 1.0 if self.diagnostic.confidence is None else self.diagnostic.confidence
+
+    @property
+    def best(self) -> Suggestion | None:
         return self.candidates[0] if self.candidates and self.candidates[0].fits else None
 
     @property
     def headline(self) -> str:
-        return f"{self.message.removesuffix('.')} ({self.confidence:.0%})" if self.code == NEEDED else self.message
+        message, confidence = self.diagnostic.message, self.diagnostic.confidence
+        return message if confidence is None else f"{message.removesuffix('.')} ({confidence:.0%})"
+
+    @property
+    def fixes(self) -> Sequence[Fix]:
+        return self.diagnostic.rule.fixes(self.diagnostic, self.draft)
+
+    def span_of(self, edit: Edit) -> tuple[Position, Position]:
+        lines = self.draft.lines(edit.path)
+        return lines.position(edit.start), lines.position(edit.end)
 
 
 @dataclass(slots=True)
 class FileReport:
     path: str
-    source: str
-    sentences: Sequence[Sentence]
-    checked: int  # the sentences that the model judged
-    entries: list[Entry] = field(default_factory=list)  # in source order
-    # Places in the other checked sentences. Only the page with a slider asks for them.
-    reserve: list[Entry] = field(default_factory=list)
-    accepted: int = 0
+    draft: Draft
+    entries: list[Entry]  # in source order
+    reserve: list[Entry]  # what a lower threshold would add; only the page with a slider asks for it
+    accepted: int
 
 
 @dataclass(slots=True)
@@ -74,15 +77,16 @@ class Report:
 
     @property
     def listed(self) -> list[Entry]:
-        """All in source order; or, with `top`, the surest findings and then every unfinished citation."""
+        """All in source order; or, with `top`, the surest of the model's findings and then all that is certain."""
         if self.top is None:
             return self.entries
-        surest = sorted(with_code(self.entries, NEEDED), key=lambda entry: -entry.confidence)
-        return surest[: self.top] + with_code(self.entries, UNFINISHED)
+        certain = [entry for entry in self.entries if entry.diagnostic.confidence is None]
+        judged = [entry for entry in self.entries if entry.diagnostic.confidence is not None]
+        return sorted(judged, key=lambda entry: -entry.confidence)[: self.top] + certain
 
     @property
     def summary(self) -> str:
-        checked = counted(sum(file.checked for file in self.files), "sentence")
+        checked = counted(sum(len(file.draft.wanted) for file in self.files), "sentence")
         parts = [f"{tally(self.entries).capitalize()} in {counted(len(self.files), 'file')} ({checked} checked)."]
         if self.top is not None and len(self.listed) < len(self.entries):
             parts.append(f"Showing the surest {self.top}.")
@@ -90,17 +94,18 @@ class Report:
             parts.append(f"Not shown: {accepted:,} accepted.")
         return " ".join(parts)
 
-
-def with_code(entries: Sequence[Entry], code: str) -> list[Entry]:
-    return [entry for entry in entries if entry.code == code]
+    def rank_references(self, progress: Callable[[str, float], None]) -> None:
+        """Only for what can be seen, since ranking a large bibliography takes longer than the model."""
+        listed, lowest = set(self.listed), min(self.presets.values(), default=2)
+        entries = (entry for file in self.files for entry in (*file.entries, *file.reserve) if entry.diagnostic.places)
+        wanted = [entry for entry in entries if entry in listed or entry.confidence >= lowest]
+        for number, entry in enumerate(wanted):
+            progress("Ranking references", number / len(wanted))
+            entry.candidates = candidates(entry.draft, entry.diagnostic.offset)
 
 
 def tally(entries: Sequence[Entry]) -> str:
-    findings, unfinished = len(with_code(entries, NEEDED)), len(with_code(entries, UNFINISHED))
-    text = counted(findings, "finding") if findings else "no findings"
-    return f"{text}, {counted(unfinished, 'unfinished citation')}" if unfinished else text
-
-
-def index_in_text(sentence: Sentence, offset: int) -> int:
-    """How much of the sentence's plain text comes before an offset into the file."""
-    return bisect_left(sentence.wording.mapped.starts, offset - sentence.base)
+    counts = Counter(entry.diagnostic.rule.noun for entry in entries)
+    first, *others = dict.fromkeys(rule.noun for rule in all_rules())
+    lead = counted(counts[first], first) if counts[first] else f"no {first}s"
+    return ", ".join([lead, *(counted(counts[noun], noun) for noun in others if counts[noun])])

@@ -1,0 +1,101 @@
+"""The Python API: plain values, so that the layers below stay free to change."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+from citelsp.errors import CitelspError
+from citelsp.review import SETTING_FIELDS, Workspace, absolute, read_layer
+from citelsp.review.batch import model_notices, review_all
+from citelsp.review.diagnostic import Diagnostic
+from citelsp.review.draft import Draft
+from citelsp.review.inputs import Inputs, read_files, read_paths
+from citelsp.review.judging import open_predictor
+from citelsp.review.suggestions import candidates
+
+_predictor = lru_cache(maxsize=1)(open_predictor)
+_ONE_AT_A_TIME = Lock()  # a predictor is not for two threads
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion:
+    key: str
+    title: str
+    score: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """`insert` goes in before `column`. Lines and columns count from 1, and columns are code points."""
+
+    path: Path
+    line: int
+    column: int
+    sentence: str
+    insert: str
+    confidence: float
+    message: str
+    suggestions: tuple[Suggestion, ...]
+    code: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    findings: tuple[Finding, ...]
+    unfinished: tuple[Finding, ...]  # empty and TODO citations
+    warnings: tuple[str, ...]
+    problems: tuple[Finding, ...] = ()  # what the other rules find
+
+
+def check(*paths: str | os.PathLike[str], **settings: object) -> Report:
+    """Check files with all that they include, folders or zip files. Raises CitelspError if one cannot be read."""
+    return _report(read_paths(_workspace(settings), paths))
+
+
+def check_text(text: str, path: str | os.PathLike[str], **settings: object) -> Report:
+    """Check text as an editor would if it were open as `path`, which need not exist. Includes are not checked."""
+    where = absolute(path)
+    return _report(Inputs(read_files([(_workspace(settings).with_buffer(where, text), where)]), []))
+
+
+def _workspace(settings: Mapping[str, object]) -> Workspace:
+    names = {field: name for name, field in SETTING_FIELDS.items()}
+    given = {
+        names.get(key, key): os.fspath(value) if isinstance(value, Path) else value for key, value in settings.items()
+    }
+    overrides = read_layer(given, "citelsp.check")
+    if overrides.problems:
+        raise CitelspError("\n".join(overrides.problems))
+    return Workspace(folders=(Path.cwd(),), overrides=overrides)
+
+
+def _report(inputs: Inputs) -> Report:
+    if inputs.errors:
+        raise CitelspError("\n".join(inputs.errors))
+    with _ONE_AT_A_TIME:
+        reviews = review_all(inputs.drafts, _predictor)
+    found = [(review.draft, diagnostic) for review in reviews for diagnostic in review.diagnostics]
+    lists = {
+        name: tuple(_public(draft, diagnostic) for draft, diagnostic in found if diagnostic.rule.listed_under == name)
+        for name in ("findings", "unfinished", "problems")
+    }
+    return Report(**lists, warnings=(*inputs.warnings, *model_notices(reviews)))
+
+
+def _public(draft: Draft, found: Diagnostic) -> Finding:
+    line, column = draft.lines(found.path).position(found.offset)
+    ranked = candidates(draft, found.offset) if found.places else ()
+    return Finding(
+        code=found.code,
+        path=found.path,
+        line=line,
+        column=column,
+        sentence=found.sentence.text,
+        insert=found.places[0].insert if found.places else "",
+        confidence=1.0 if found.confidence is None else found.confidence,
+        message=found.message,
+        suggestions=tuple(Suggestion(key=one.key, title=one.title, score=one.score) for one in ranked),
+    )

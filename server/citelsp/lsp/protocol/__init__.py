@@ -1,0 +1,1 @@
+"""Messages, positions and URIs, as they go to and from the editor."""

@@ -1,0 +1,36 @@
+"""What the server offers. docs/protocol.md describes it."""
+
+from lsprotocol import types
+
+from citelsp.lsp.protocol.client import Client
+from citelsp.lsp.protocol.connection import Json
+
+ADD_ENTRY = "citelsp.addEntry"
+CHECK_PROJECT = "citelsp.checkProject"
+DISMISS = "citelsp.dismiss"
+LIST_DISMISSALS = "citelsp.listDismissals"
+STRICTNESS = "citelsp.strictness"
+SWITCH_OFF_FILE = "citelsp.switchOffFile"
+UNDO_DISMISSAL = "citelsp.undoDismissal"
+PLACE_CURSOR = "citelsp.placeCursor"  # the client's own
+
+
+def capabilities_for(client: Client) -> Json:
+    commands = [ADD_ENTRY, CHECK_PROJECT, DISMISS, LIST_DISMISSALS, STRICTNESS, SWITCH_OFF_FILE, UNDO_DISMISSAL]
+    capabilities: Json = {
+        "positionEncoding": client.encoding,
+        "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": True},
+        "codeActionProvider": {"codeActionKinds": [types.CodeActionKind.QuickFix]},
+        "completionProvider": {"triggerCharacters": ["{", ",", "@", "`"]},
+        "hoverProvider": True,
+        "inlayHintProvider": True,
+        "executeCommandProvider": {"commands": commands, "workDoneProgress": True},
+        "workspace": {"workspaceFolders": {"supported": True, "changeNotifications": True}},
+    }
+    if client.pulls_diagnostics:
+        capabilities["diagnosticProvider"] = {
+            "identifier": "citelsp",
+            "interFileDependencies": True,
+            "workspaceDiagnostics": False,
+        }
+    return capabilities

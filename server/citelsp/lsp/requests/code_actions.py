@@ -1,0 +1,89 @@
+"""Quick fixes, made on the current text."""
+
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from citelsp.lsp.protocol.capabilities import ADD_ENTRY, DISMISS, PLACE_CURSOR, SWITCH_OFF_FILE, UNDO_DISMISSAL
+from citelsp.lsp.protocol.connection import Json
+from citelsp.lsp.protocol.translation import Edits, diagnostic, text_edits, workspace_edit
+from citelsp.lsp.state.disk_watch import DiskWatch
+from citelsp.lsp.state.session import Document, Session
+from citelsp.lsp.worker.checker import Checker
+from citelsp.lsp.worker.result import Result, located
+from citelsp.review import Span
+from citelsp.review.diagnostic import Fix
+from citelsp.review.draft import Draft
+
+
+class _Action(NamedTuple):
+    title: str
+    edits: Edits | None = None
+    command: tuple[str, Json] | None = None
+    answers: Json | None = None  # the diagnostic
+
+
+class CodeActions:
+    def __init__(self, session: Session, checker: Checker, disk: DiskWatch) -> None:
+        self._session, self._checker, self._disk = session, checker, disk
+        self._places_cursor = session.client.can("experimental.citelsp.placeCursor")
+        session.client.connection.on(types.TEXT_DOCUMENT_CODE_ACTION, self._answer)
+
+    async def _answer(self, params: types.CodeActionParams) -> list[Json]:
+        document = self._session.manuscript(params.text_document.uri)
+        only = params.context.only
+        if document is None or (only and not {types.CodeActionKind.QuickFix, types.CodeActionKind.Empty} & {*only}):
+            return []
+        self._disk.glance()
+        asked = Span(document.text.offset(params.range.start), document.text.offset(params.range.end))
+        result = await self._checker.soon(document)
+        before = dict(self._session.documents)
+        actions = await self._session.with_draft(document, lambda draft: self._actions(draft, document, result, asked))
+        edited = (path for action in actions or [] for path in action.edits or ())
+        if any(self._session.documents.get(path) is not before.get(path) for path in edited):
+            return []  # typed on meanwhile, so the edits could land in the wrong place
+        return [self._translate(action) for action in actions or []]
+
+    def _actions(self, draft: Draft, document: Document, result: Result | None, asked: Span) -> list[_Action]:
+        here = located(draft, document, result, asked, exactly=False)
+        if here is None:
+            return _undoing(draft, document, asked)
+        found, rule = here.diagnostic, here.diagnostic.rule
+        actions = [self._fixing(draft, document, fix) for fix in rule.fixes(here.focused, draft)]
+        if rule.dismissal:
+            actions += [
+                _Action(rule.dismissal, command=(DISMISS, {"uri": document.uri, "sentence": found.identity})),
+                _Action("Switch citelsp off for this file", command=(SWITCH_OFF_FILE, {"uri": document.uri})),
+            ]
+        answers = diagnostic(found, document.text, document.uri, draft.settings.severity)
+        return [action._replace(answers=answers) for action in actions]
+
+    def _fixing(self, draft: Draft, document: Document, fix: Fix) -> _Action:
+        command: tuple[str, Json] | None = None
+        if fix.advice:  # the command gives it
+            command = ADD_ENTRY, {"uri": document.uri, "key": fix.key}
+        elif fix.cursor is not None and self._places_cursor:
+            _, start, end, new = fix.edits[0]
+            position = document.text.replaced(start, end, new).position(start + fix.cursor)
+            command = PLACE_CURSOR, {"uri": document.uri, "position": position}
+        return _Action(fix.title, text_edits(draft, fix.edits, document.text.encoding), command)
+
+    def _translate(self, action: _Action) -> Json:
+        """None is `isPreferred`: editors apply such a fix unasked."""
+        translated: Json = {"title": action.title, "kind": types.CodeActionKind.QuickFix}
+        if action.answers:
+            translated["diagnostics"] = [action.answers]
+        if action.edits:
+            translated["edit"] = workspace_edit(self._session, action.edits)
+        if action.command:
+            name, argument = action.command
+            translated["command"] = {"title": action.title, "command": name, "arguments": [argument]}
+        return translated
+
+
+def _undoing(draft: Draft, document: Document, asked: Span) -> list[_Action]:
+    for sentence in (draft.sentences[index] for index in draft.dismissed):
+        if sentence.start <= asked.end and asked.start <= sentence.end:
+            command = UNDO_DISMISSAL, {"uri": document.uri, "sentence": sentence.text}
+            return [_Action("Check this sentence for citations again", command=command)]
+    return []

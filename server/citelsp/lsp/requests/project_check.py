@@ -1,0 +1,67 @@
+"""Checking every manuscript file of a project, open or not, with progress and cancellation."""
+
+import asyncio
+from pathlib import Path
+
+from lsprotocol import types
+
+from citelsp.errors import CitelspError
+from citelsp.lsp.protocol.capabilities import CHECK_PROJECT
+from citelsp.lsp.protocol.connection import Json
+from citelsp.lsp.protocol.progress import Progress
+from citelsp.lsp.requests.commands import Call, Commands
+from citelsp.lsp.state.session import Session
+from citelsp.lsp.worker.checker import Checker
+from citelsp.lsp.worker.models import Models
+from citelsp.review import select
+
+
+class ProjectCheck:
+    def __init__(self, session: Session, checker: Checker, commands: Commands, models: Models) -> None:
+        self._session, self._checker, self._models = session, checker, models
+        self._running: dict[int | str, asyncio.Task[None]] = {}
+        commands.add(CHECK_PROJECT, self._check)
+        session.client.connection.on(types.WINDOW_WORK_DONE_PROGRESS_CANCEL, self._cancel)
+
+    async def _check(self, call: Call) -> Json:
+        workspace = self._session.workspace
+        folders = [workspace.project(call.path).folder] if call.argument.get("uri") else list(workspace.folders)
+        if not folders:
+            raise CitelspError("Open a manuscript or a folder first.")
+        if self._models.forget_failures():
+            self._checker.recheck_all()
+        files: list[Json] = []
+        progress = Progress(self._session.client, "Checking citations", call.progress_token, cancellable=True)
+        task = self._running[progress.token] = asyncio.create_task(self._check_folders(folders, progress, files))
+        try:
+            await asyncio.wait([task])
+        finally:
+            task.cancel()
+            self._running.pop(progress.token, None)
+            progress.end()
+        if not task.cancelled():
+            task.result()
+        return {"files": files, "cancelled": task.cancelled()}
+
+    def _cancel(self, params: types.WorkDoneProgressCancelParams) -> None:
+        if task := self._running.get(params.token):
+            task.cancel()
+
+    async def _check_folders(self, folders: list[Path], progress: Progress, files: list[Json]) -> None:
+        session, workspace = self._session, self._session.workspace
+        selections = await session.compute(lambda: select(workspace, folders))
+        saved = [path for selection in selections for path in selection.paths]
+        opened = [path for path, document in session.documents.items() if session.is_manuscript(document)]
+        paths = list(dict.fromkeys([*saved, *(path for path in opened if any(map(path.is_relative_to, folders)))]))
+        errors = [error for selection in selections for error in selection.errors]
+        if errors and not paths:
+            raise CitelspError(errors[0])
+        if errors and saved:
+            more = f" ({len(errors) - 1} more could not be read either)" if len(errors) > 1 else ""
+            session.client.show(errors[0] + more, types.MessageType.Warning)
+        for done, path in enumerate(paths):
+            progress.report(f"{path.name} ({done + 1} of {len(paths)})", done / len(paths))
+            result = await self._checker.follow(path)
+            if (model := self._models.latest) and model.failed_at:
+                raise CitelspError(model.message)  # rather than an empty list, which would read as "all is well"
+            files.append({"uri": session.uri(path), "diagnostics": result.diagnostics if result else []})

@@ -1,0 +1,1 @@
+"""Checking files in the background, and telling the editor of the results."""

@@ -1,0 +1,52 @@
+"""Checking many files at once, as the command line and Python do."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, get_args, get_type_hints
+
+from citelsp.project.settings import Settings
+from citelsp.review.check import diagnose
+from citelsp.review.diagnostic import Diagnostic
+from citelsp.review.draft import Draft
+from citelsp.review.judging import ModelChoice, Predictor, Progress, judge, model_choice, read_ahead
+
+
+class Review(NamedTuple):
+    draft: Draft
+    diagnostics: list[Diagnostic]
+    predictor: Predictor
+
+    @property
+    def reserve(self) -> list[Diagnostic]:
+        """What a lower threshold would add."""
+        shown = {(diagnostic.code, diagnostic.span) for diagnostic in self.diagnostics}
+        lowest = diagnose(judge(self.draft, self.predictor, threshold=0))
+        return [diagnostic for diagnostic in lowest if (diagnostic.code, diagnostic.span) not in shown]
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """Of each sensitivity; none where the method decides by a rule of its own."""
+        named = {name: self.predictor.threshold_for(name) for name in get_args(get_type_hints(Settings)["sensitivity"])}
+        return {name: threshold for name, threshold in named.items() if threshold is not None}
+
+
+def review_all(
+    drafts: Sequence[Draft], open_model: Callable[[ModelChoice], Predictor], progress: Progress = lambda *_: None
+) -> list[Review]:
+    """Projects may choose different models. Each is opened once."""
+    by_choice: dict[ModelChoice, list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        by_choice[model_choice(draft.settings)].append(draft)
+    reviews = {}
+    for choice, own in by_choice.items():
+        predictor = open_model(choice)
+        read_ahead(predictor, (text for draft in own for text in draft.texts()), progress)
+        for number, draft in enumerate(own):
+            progress("Judging", number / len(own))
+            judged = judge(draft, predictor)
+            reviews[draft] = Review(judged, diagnose(judged), predictor)
+    return [reviews[draft] for draft in drafts]
+
+
+def model_notices(reviews: Sequence[Review]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (review.predictor.notice for review in reviews))))

@@ -1,0 +1,76 @@
+"""What a review reports, and what a rule is. Offsets count code points into a file's text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from citelsp.prose.sentence import Sentence, Span
+
+if TYPE_CHECKING:
+    from citelsp.review.draft import Draft
+
+
+class Place(NamedTuple):
+    """Where a key goes."""
+
+    span: Span  # what to underline: the word that the citation follows, or the unfinished citation
+    insert_at: int
+    insert: str  # an empty citation in the author's style; "" in an unfinished one, whose keys begin at `insert_at`
+
+
+class Edit(NamedTuple):
+    """Replace the text from `start` to `end`."""
+
+    path: Path
+    start: int
+    end: int
+    text: str
+
+
+class Fix(NamedTuple):
+    title: str
+    edits: tuple[Edit, ...]
+    key: str | None = None  # the suggested reference that it cites
+    cursor: int | None = None  # where to go on typing, as an index into the first edit's text
+    advice: str = ""  # what the edits leave for the author to do
+
+
+class Diagnostic(NamedTuple):
+    rule: "Rule"
+    path: Path
+    span: Span
+    message: str
+    sentence: Sentence  # to quote; where there is none, as in a table, the underlined text stands in
+    confidence: float | None = None  # None for what is certain
+    places: tuple[Place, ...] = ()  # the best first; references are ranked for these
+
+    @property
+    def code(self) -> str:
+        return self.rule.code
+
+    @property
+    def offset(self) -> int:
+        return self.places[0].insert_at if self.places else self.span.start
+
+    @property
+    def identity(self) -> str:
+        """The text by which it is dismissed or accepted."""
+        return self.rule.identity(self)
+
+    def at(self, place: Place) -> "Diagnostic":
+        return self._replace(span=place.span, places=(place,))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    code: str
+    title: str
+    noun: str  # as in "2 unfinished citations"
+    advice: str
+    check: Callable[["Draft"], Iterable[Diagnostic]]
+    fixes: Callable[[Diagnostic, "Draft"], Sequence[Fix]] = lambda diagnostic, draft: ()  # they need no model
+    # Users store its hash, so it must stay the same in every release.
+    identity: Callable[[Diagnostic], str] = lambda found: f"({found.code}) {found.message} {found.sentence.text}"
+    dismissal: str | None = "Dismiss this finding"  # the action's title; None where an editor offers none
+    listed_under: Literal["findings", "unfinished", "problems"] = "problems"

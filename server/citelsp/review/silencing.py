@@ -1,0 +1,41 @@
+"""The ways to say no: dismissing a finding, accepting findings for CI, and switching a file off."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from citelsp.errors import CitelspError
+from citelsp.project import dismissals as stored
+from citelsp.project.dismissals import Entry, dismiss, dismissals, sentence_id, undo
+from citelsp.project.project import Project
+from citelsp.review.diagnostic import Diagnostic, Edit
+from citelsp.review.draft import Draft
+
+__all__ = ["Entry", "dismiss", "dismissals", "sentence_id", "undo"]
+
+
+def checked_sentence_at(draft: Draft, offset: int) -> str | None:
+    index = draft.document.sentence_at(offset)
+    return draft.sentences[index].text if index is not None and index in draft.wanted + draft.dismissed else None
+
+
+def unaccepted(draft: Draft, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    known = stored.accepted(draft.manuscript.project)
+    return [one for one in diagnostics if sentence_id(one.identity) not in known] if known else diagnostics
+
+
+def accept(found: Iterable[tuple[Draft, list[Diagnostic]]]) -> Iterator[tuple[Path, int]]:
+    """Gives each file that it has written, with the number of findings."""
+    by_project: dict[Project, dict[Path, list[str]]] = defaultdict(dict)
+    for draft, diagnostics in found:
+        by_project[draft.manuscript.project][draft.path] = [diagnostic.identity for diagnostic in diagnostics]
+    if any(project.store.top for project in by_project):
+        raise CitelspError("--accept writes into the project, so it needs the zip file unpacked")
+    for project, texts in by_project.items():
+        stored.accept(project, texts)
+        yield project.folder / stored.ACCEPTED_FILE, sum(map(len, texts.values()))
+
+
+def switch_off(draft: Draft) -> Edit:
+    offset, text = draft.format.switch_off(draft.source)
+    return Edit(draft.path, offset, offset, text)
