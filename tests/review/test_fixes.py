@@ -54,7 +54,7 @@ def test_a_fix_cites_a_key_or_leaves_the_cursor_where_one_goes(tmp_path):
 def test_filling_an_unfinished_citation_keeps_what_stands_beside_it(tmp_path, name, before, after):
     draft = draft_of(tmp_path, name, f"Reeds filter river water {before}, we think.")
     (finding,) = diagnose(draft)
-    (fix,) = finding.rule.fixes(finding, draft)
+    fix, _ = finding.rule.fixes(finding, draft)
     assert applied(draft, *fix.edits) == f"Reeds filter river water {after}, we think."
 
 

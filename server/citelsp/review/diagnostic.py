@@ -17,6 +17,7 @@ class Place(NamedTuple):
     span: Span  # what to underline: the word that the citation follows, or the unfinished citation
     insert_at: int
     insert: str  # an empty citation in the author's style; "" in an unfinished one, whose keys begin at `insert_at`
+    hint: str = ""  # what the author's reminder says of the source, such as "Kuriyan"; it counts in the ranking
 
 
 class Edit(NamedTuple):

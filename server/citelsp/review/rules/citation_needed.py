@@ -1,11 +1,11 @@
 """A place where authors usually cite, as the model judges it."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from citelsp.prose.placement import Placement, place_after
 from citelsp.prose.sentence import Sentence, Span, Wording
-from citelsp.review.citing import citing_fixes
+from citelsp.review.citing import Written, citing_fixes
 from citelsp.review.diagnostic import Diagnostic, Edit, Fix, Place, Rule
 from citelsp.review.draft import Draft
 
@@ -32,9 +32,11 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
 
 
 def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
-    insert = partial(citation_at, draft, diagnostic.offset)
-    empty = Fix("Insert an empty citation", (insert(()),), cursor=len(diagnostic.places[0].insert) - 1)
-    return [*citing_fixes(draft, diagnostic.offset, draft.style, insert), empty]
+    def write(keys: Sequence[str]) -> Written:
+        edit = citation_at(draft, diagnostic.offset, keys)
+        return Written((edit,), len(edit.text) - 1)
+
+    return citing_fixes(draft, diagnostic.places[0], draft.style, write)
 
 
 def citation_at(draft: Draft, offset: int, keys: Sequence[str]) -> Edit:

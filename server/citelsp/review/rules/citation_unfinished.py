@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.sentence import Sentence, Span
 from citelsp.prose.skipping import SWITCHED_OFF
-from citelsp.review.citing import citing_fixes
+from citelsp.review.citing import Written, citing_fixes
 from citelsp.review.diagnostic import Diagnostic, Edit, Fix, Place, Rule
 from citelsp.review.draft import Draft
 
@@ -26,9 +26,12 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
 def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
     citation = next(one for one in draft.document.citations if one.unfinished and one.start == diagnostic.span.start)
     style = draft.format.style_of(citation)
-    return citing_fixes(
-        draft, diagnostic.offset, style, lambda keys: Edit(draft.path, *style.fill(draft.source, citation, keys)[:3])
-    )
+
+    def write(keys: Sequence[str]) -> Written:
+        start, end, text, cursor = style.fill(draft.source, citation, keys)
+        return Written((Edit(draft.path, start, end, text),), cursor)
+
+    return citing_fixes(draft, diagnostic.places[0], style, write)
 
 
 def _holders(sentences: Sequence[Sentence]) -> dict[int, Sentence]:
