@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from citelsp.prose.sentence import Citation, Sentence, Span
 from citelsp.reference import Reference
 
 _HELD_OUT_PERCENT = 10  # for development, and as much again for the test
+
+_STORED = ("key", "title", "authors", "year", "venue", "keywords", "abstract")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def write_paper(folder: Path, paper: Paper) -> None:
     record = {
         "name": paper.name,
         "sentences": [_stored(sentence) for sentence in paper.sentences],
-        "references": [asdict(replace(reference, path=None, raw="")) for reference in paper.references],
+        "references": [{name: getattr(entry, name) for name in _STORED} for entry in paper.references],
     }
     path = folder / paper.field / paper.split / f"{_digest(paper.name)}.json"
     path.parent.mkdir(parents=True, exist_ok=True)

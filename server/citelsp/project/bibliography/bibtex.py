@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from citelsp.identifiers import identifiers_in
 from citelsp.project.bibliography.contents import Bibliography, Problem
 from citelsp.project.bibliography.fields import balanced, family_names, first_year, plain
 from citelsp.reference import Reference
@@ -16,6 +17,7 @@ from citelsp.reference import Reference
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 _MAX_VALUE = 100_000  # strings defined by doubling one another would otherwise fill the memory
+_MOST_PARENTS = 20
 _VALUE_MARK = re.compile(r'(?<!\\)[{}"#]')
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 _COMMENT_AFTER_FIELD = re.compile(r'(?<=[},"])[ \t]*%.*')
@@ -23,9 +25,10 @@ _LINE_BEFORE_FIELD = re.compile(r'(?<=[}"\d])(?=[ \t]*\r?\n[ \t]*[\w-]+[ \t]*=)'
 _KEY = re.compile(r"[{(]\s*([^\s,]{1,80})")
 _NOT_WORKS = frozenset({"xdata", "control"})
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher", "howpublished")
-_NOT_INHERITED = frozenset({"title", "subtitle", "shorttitle", "abstract", "keywords", "ids"})
+_NOT_INHERITED = frozenset({"title", "subtitle", "shorttitle", "abstract", "keywords", "ids", "doi"})
 _MONTHS = frozenset({"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"})
 _LINKS = ("crossref", "xdata")
+_NAMING_KEYS = (*_LINKS, "xref", "related", "entryset")
 
 
 class _Block(NamedTuple):
@@ -149,25 +152,44 @@ def _uses(block: _Block, strings: Mapping[str, str]) -> bool:
 
 
 def _inherit(fields: dict[str, str], parents: Mapping[str, dict[str, str]]) -> dict[str, str]:
+    """From its parents, and from theirs: a paper, its proceedings, their series."""
     merged = {name: value for name, value in fields.items() if name not in _LINKS}
-    for link in _LINKS:
-        for key in fields.get(link, "").split(","):
-            parent = parents.get(key.strip().lower(), {})
-            for name, value in parent.items():
-                if name not in _NOT_INHERITED and name not in _LINKS:
-                    merged.setdefault(name, value)
-            if "title" in parent:
-                merged.setdefault("booktitle" if "title" in merged else "title", parent["title"])
+    keys = list(_keys(fields, _LINKS))
+    for key in keys:  # it grows
+        parent = parents.get(key.lower(), {})
+        for name, value in parent.items():
+            if name not in _NOT_INHERITED and name not in _LINKS:
+                merged.setdefault(name, value)
+        if "title" in parent:
+            merged.setdefault("booktitle" if "title" in merged else "title", parent["title"])
+        keys += [further for further in _keys(parent, _LINKS) if further not in keys and len(keys) < _MOST_PARENTS]
     return merged
+
+
+def _keys(fields: Mapping[str, str], names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(key.strip() for name in names if name in fields for key in fields[name].split(",") if key.strip())
+
+
+def _identifying(fields: Mapping[str, str]) -> str:
+    """The fields in which an entry names its own DOI, arXiv id or PubMed id, as one text."""
+    archive = fields.get("eprinttype") or fields.get("archiveprefix") or "arxiv"
+    labels = {"doi": "", "pmid": "pmid:", "eprint": f"{archive}:", "url": "", "journal": "", "howpublished": ""}
+    labels |= {"journaltitle": "", "booktitle": "", "note": ""}
+    text = " , ".join(label + fields[name] for name, label in labels.items() if name in fields)
+    if fields.get("volume", "").startswith("abs/"):  # dblp
+        text += f" , arxiv.org/{fields['volume']}"
+    return text.replace("{", "").replace("}", "").replace("\\url", " ").replace("\\textunderscore ", "_")
 
 
 def _reference(
     path: Path, block: _Block, fields: dict[str, str], uses_strings: bool, parents: Mapping[str, dict[str, str]]
 ) -> Reference:
     linked = "crossref" in fields or "xdata" in fields
+    named = _keys(fields, _NAMING_KEYS)
     if linked:
         fields = _inherit(fields, parents)
     title = ": ".join(plain(fields[name]) for name in ("title", "subtitle") if fields.get(name))
+    identifiers = identifiers_in(_identifying(fields))
     raw = block.raw
     if linked or uses_strings or "file" in fields:
         # A copy has to stand without its file's strings and parents, and not tell co-authors where the PDF lies.
@@ -183,4 +205,11 @@ def _reference(
         abstract=plain(fields.get("abstract", "")),
         path=path,
         raw=raw,
+        kind=block.kind.lower(),
+        doi=identifiers.get("doi", ""),
+        arxiv=identifiers.get("arxiv", ""),
+        pmid=identifiers.get("pmid", ""),
+        has_editors=bool(fields.get("editor")),
+        aliases=_keys(fields, ("ids",)),
+        parents=named,
     )

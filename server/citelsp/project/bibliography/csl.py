@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from citelsp.identifiers import identifiers_in
 from citelsp.project.bibliography import bibtex
 from citelsp.project.bibliography.contents import Bibliography, Problem
 from citelsp.project.bibliography.fields import first_year
@@ -132,6 +133,9 @@ def _reference(item: dict[str, Any], path: Path) -> Reference | None:
         key = _text(item["citation-key"])
     if ":" not in key and isinstance(note := item.get("note"), str) and (standard := _STANDARD_ID.search(note)):
         key = standard[1].encode(errors="replace").decode()
+    labels = {"DOI": "", "doi": "", "PMID": "pmid:", "URL": "", "url": "", "number": "", "note": ""}
+    named = (f"{label}{item[name]}" for name, label in labels.items() if isinstance(item.get(name), str | int))
+    identifiers = identifiers_in(" , ".join(named))
     return Reference(
         key=key,
         title=_text(item.get("title")),
@@ -142,6 +146,11 @@ def _reference(item: dict[str, Any], path: Path) -> Reference | None:
         abstract=_text(item.get("abstract")),
         path=path,
         raw=_as_bibtex(key, item),
+        kind=_KINDS.get(_text(item.get("type")), "misc"),
+        doi=identifiers.get("doi", ""),
+        arxiv=identifiers.get("arxiv", ""),
+        pmid=identifiers.get("pmid", ""),
+        has_editors=bool(item.get("editor")),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from citelsp.identifiers import identifiers_in
 from citelsp.reference import Reference
 
 _YEAR = re.compile(r"(?<![\d.:–-])(?:1[6-9]|20)\d\d(?![\d–-]|\.\d)")
@@ -29,6 +30,7 @@ def from_item(key: str, text: str, path: Path | None = None) -> Reference:
     if not names and " " not in title:  # the names were not told apart, and this is one of their initials
         title, venue = text, ""
     years = _YEAR.findall(names) or _YEAR.findall(text)[-1:]
+    identifiers = identifiers_in(text)
     return Reference(
         key=key,
         title=title.strip(" .,") or text,
@@ -36,6 +38,9 @@ def from_item(key: str, text: str, path: Path | None = None) -> Reference:
         year=years[0] if years else "",
         venue=venue.strip(" .,"),
         path=path,
+        doi=identifiers.get("doi", ""),
+        arxiv=identifiers.get("arxiv", ""),
+        pmid=identifiers.get("pmid", ""),
     )
 
 

@@ -16,6 +16,7 @@ from citelsp.reference import Reference
 
 CSL_SUFFIXES = (".json", ".yaml", ".yml")
 
+_MOST_REPEATS = 20
 _MERGED: Latest[Bibliography] = Latest()
 
 
@@ -90,5 +91,7 @@ def without_repeats(found: Iterable[Reference]) -> tuple[Reference, ...]:
     """The first entry of each key, as in BibTeX. Keys that differ in case are different entries, as in biber."""
     by_key: dict[str, Reference] = {}
     for reference in found:
-        by_key.setdefault(reference.key, reference)
+        first = by_key.setdefault(reference.key, reference)
+        if first is not reference and len(first.repeats) < _MOST_REPEATS:
+            by_key[first.key] = replace(first, repeats=(*first.repeats, reference))
     return tuple(by_key.values())
