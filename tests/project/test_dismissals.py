@@ -64,6 +64,20 @@ def test_a_file_that_is_not_understood_is_reported_and_left_alone(tmp_path, cont
     assert (tmp_path / DISMISSED_FILE).read_text() == content
 
 
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
+def test_a_save_keeps_entries_comments_and_mode_whatever_the_line_ends(tmp_path, newline):
+    path = tmp_path / DISMISSED_FILE
+    lines = [b"# Ask Ren\xe9 first.", b"version 1", b"# Common knowledge.", b"ffffffffffff\ta.tex\tIce.", b"# The end."]
+    path.write_bytes(newline.join(lines))
+    path.chmod(0o660)
+    mode = path.stat().st_mode
+    for _ in range(2):
+        new = dismiss(fresh(tmp_path), tmp_path / "a.tex", BEES)
+    assert path.read_bytes().splitlines()[1:] == [*lines[:2], "\t".join(new).encode(), *lines[2:]]
+    assert path.stat().st_mode == mode
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("step", ["fsync", "replace"])
 def test_a_kill_while_saving_loses_nothing(tmp_path, step):
     earlier = dismiss(fresh(tmp_path), tmp_path / "a.tex", BEES)
@@ -77,8 +91,12 @@ dismiss(Workspace().project(folder), folder / "a.tex", "Another one.")
 """
     assert subprocess.run([sys.executable, "-c", script, tmp_path]).returncode == 9
     assert dismissals(fresh(tmp_path)) == [earlier]
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    untracked = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
+    assert untracked.split() == [DISMISSED_FILE]
     dismiss(fresh(tmp_path), tmp_path / "a.tex", ANTS)
     assert len(dismissals(fresh(tmp_path))) == 2
+    assert {path.name for path in tmp_path.iterdir()} == {".git", DISMISSED_FILE}
 
 
 def test_a_full_disk_is_an_error_that_leaves_no_litter(tmp_path, monkeypatch):

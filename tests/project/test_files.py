@@ -6,7 +6,9 @@ import pytest
 from citelsp.errors import CitelspError
 from citelsp.formats.latex import LATEX
 from citelsp.project import archive, disk, includes
+from citelsp.project.bibliography.reading import bibliography
 from citelsp.project.files import MANUSCRIPT_LIMIT
+from citelsp.project.saving import edit_file
 from citelsp.project.selection import select
 from tests.project.layouts import document, lay_out, names, notices, prose, selected
 
@@ -17,7 +19,6 @@ DUNES = "Coastal dunes move inland during dry summers."
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("First line.\nCaf\xe9 culture.".encode("latin-1"), r"not UTF-8 \(see line 2\)"),
         (TIDES.encode("utf-16"), "not UTF-8 but UTF-16"),
         (b"%PDF\0\1", "not a text file"),
     ],
@@ -31,6 +32,20 @@ def test_a_file_that_cannot_be_read_is_named_and_the_others_are_kept(tmp_path, c
     assert len(selection.errors) == 1
     with pytest.raises(CitelspError, match=f"bad.tex: {message}"):
         workspace.manuscript(tmp_path / "bad.tex")
+
+
+def test_latin_1_bytes_are_read_with_one_warning_and_written_back(tmp_path):
+    content = b"\xef\xbb\xbfNa\xc3\xafve.\r\n% G\xf6del \x81\r\nThe caf\xe9\x92s tide turns.\\bibliography{a}"
+    path, entry = tmp_path / "a.tex", b"% \xa9\n@book{m, title={K\xfcsten}}"
+    manuscript = lay_out(tmp_path, {"a.tex": content, "a.bib": entry}).manuscript(path)
+    source, entries = manuscript.source(path), bibliography(manuscript)
+    assert [sentence.text for sentence in manuscript.sentences(path)] == ["Naïve.", "The café’s tide turns."]
+    assert [notice.offset for notice in manuscript.notices] == [source.index("ö")]
+    assert (entries.references[0].title, [problem.line for problem in entries.problems]) == ("Küsten", [1])
+    edit_file(path, source, [(source.index("tide"), source.index(" turns"), "marée")])
+    assert path.read_bytes() == content.replace(b"tide", "marée".encode())
+    with pytest.raises(CitelspError, match="has changed since it was read"):
+        edit_file(path, source, [])
 
 
 def test_size_refuses_a_file_or_buffer(tmp_path):

@@ -20,6 +20,11 @@ def style(folder, text, name="main.tex", others=None, **settings):
         (r"Ice floats.\cite{a} Salt sinks,\cite{b} as we know.", r".\cite{}"),
         (r"Ice floats\footcite{a}.", r"\footcite{}"),
         (r"Only \citet{a} saw it.", r" \citep{}"),
+        (r"Ice floats (\cite{a}). Salt sinks (\cite{b}; \cite{c}). Oil spreads \cite{d}.", r" (\cite{})"),
+        (r"Ice floats.\footnote{\cite[3]{a}.} Salt sinks.\footnote{See \cite{b}.}", r".\footnote{\cite{}.}"),
+        (r"Ice floats\footnote{\cite{a}}. As \cite{b} says, it melts.", r"\footnote{\cite{}}"),
+        (r"Ice floats\footnote{Salt sinks~\cite{a}.} (as oil does~\cite{b}).", r"~\cite{}"),
+        (r"Only \textcite{a} saw it.", r"~\cite{}"),
         ("% Ice floats \\citep{a}.\nIce floats (\\citealp{b}) and sinks~\\cite{c}. It melts [4].", r"~\cite{}"),
         (r"\newcommand{\src}[1]{~\citep{#1}} Ice floats\src{a}.", r"~\citep{}"),
     ],
@@ -38,6 +43,10 @@ def test_latex_style_is_learned_from_citations(tmp_path, body, expected):
         ("{article}", r"\usepackage[review]{acl}", r"~\citep{}"),
         ("{article}", r"\usepackage[nonatbib]{neurips_2024}", r"~\cite{}"),
         ("{achemso}", "", r".\cite{}"),
+        ("{article}", r"\usepackage[super]{nth}\usepackage{natbib}", r"~\citep{}"),
+        ("{article}", r"\usepackage[super]{nth}\usepackage{biblatex}", r" \autocite{}"),
+        ("{article}", r"\usepackage[nonatbib]{other}\usepackage{natbib}", r"~\citep{}"),
+        ("[super]{article}", r"\usepackage{cite}", r".\cite{}"),
     ],
 )
 def test_without_citations_the_packages_decide(tmp_path, kind, preamble, expected):

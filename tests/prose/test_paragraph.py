@@ -90,6 +90,11 @@ def test_sentences_end_at_the_bars(marked):
         ("Iron rusts, <c>.", "Iron rusts.", 1),
         ("An Adam <c>-based method.", "An Adam-based method.", 1),
         ("Iron<c>rusts .", "Iron rusts.", 0),
+        ("It goes as follows~<c>.", "It goes as follows.", 3),
+        ("Iron, tin and so on <c>.", "Iron, tin and so on.", 4),
+        ("Iron has both <c>, we think.", "Iron has both, we think.", 2),
+        ("Iron rusts, for example <c>.", "Iron rusts, for example.", 3),
+        ("It lacks vitamin A <c>.", "It lacks vitamin A.", 3),
     ],
 )
 def test_an_aside_leaves_no_trace(source, text, word):
@@ -102,6 +107,8 @@ def test_an_aside_leaves_no_trace(source, text, word):
     [
         ("As shown in <c>, iron rusts.", "As shown in Author, iron rusts."),
         ("<c> showed it.", "Author showed it."),
+        ("Both <c> and Lee showed it.", "Both Author and Lee showed it."),
+        ("See for example <c>.", "See for example Author."),
         ("Recently, <c> showed it.", "Recently, Author showed it."),
         ("We thank <t> here.", "We thank Author here."),
         ("It is in Ref.~<c>.", "It is in Ref. Author."),

@@ -64,6 +64,8 @@ class Format(ABC):
     # A text without a match is spared its outline in the search for a root.
     may_include: re.Pattern[str] | None = None
     may_be_document: re.Pattern[str] | None = None
+    # Finds, in a bibliography's text, the keys that look like labels. The reader can look each up as "key:NAME".
+    keys_like_labels: re.Pattern[str] | None = None
     joins_chapters = False  # the files of a list or a folder make one manuscript, though none includes the others
 
     @abstractmethod

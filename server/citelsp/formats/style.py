@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from citelsp.errors import CitelspError
+from citelsp.prose.placement import Placement
 from citelsp.prose.sentence import Citation, Sentence
 
 SETTING_START = r"(?P<stop>\.?)(?P<space>~|\\,|\\ | |)"
@@ -26,6 +27,7 @@ class Style(ABC):
     command: str  # as in `Citation.command`: "citep", "[@]" or "{cite:p}"
     space: str  # between the word and the citation
     after_punctuation: bool = False
+    wrapping: tuple[str, str] = ("", "")  # what the author puts round it, such as brackets
 
     spaces: ClassVar[tuple[str, ...]] = (" ",)  # the usual one first
     # The commands that print a whole citation as an aside. Others print a part, or need the author's own brackets.
@@ -43,7 +45,7 @@ class Style(ABC):
 
     @abstractmethod
     def citation(self, keys: Sequence[str] = ()) -> str:
-        """What a fix inserts. Its last character closes it, so the cursor belongs just before that."""
+        """What a fix inserts. The cursor belongs `tail` characters before its end."""
 
     @abstractmethod
     def fill(self, source: str, citation: Citation, keys: Sequence[str]) -> Filling:
@@ -56,8 +58,21 @@ class Style(ABC):
                 raise CitelspError(f"The key {key!r} cannot be written in a citation; rename it in the bibliography.")
         return ",".join(keys)
 
-    def after(self, character: str) -> "Style":
-        """As it must be written directly after this character."""
+    @property
+    def tail(self) -> int:
+        return 1 + len(self.wrapping[1])
+
+    def placed(self, source: str, sentence: Sentence, placement: Placement) -> tuple[int, "Style"]:
+        """The offset at which a citation goes, and how it must be written there."""
+        return placement.after_punctuation if self.after_punctuation else placement.insert_at, self
+
+    @classmethod
+    def wrapping_of(cls, source: str, start: int, end: int) -> tuple[int, tuple[str, str]]:
+        """What the author has put round the citation at this span, and where that starts."""
+        return start, ("", "")
+
+    def given(self, usual: "Style", only_narrative: bool) -> "Style":
+        """This style, learned from citations, with what the packages say in `usual`."""
         return self
 
     def __str__(self) -> str:
@@ -83,14 +98,18 @@ class Habit(NamedTuple):
 
 def habits(kind: type[Style], sentences: Iterable[Sentence], source: str) -> Counter[Habit]:
     """Count the ways in which a file writes its citations."""
-    seen: Counter[tuple[str, str, bool, bool, bool]] = Counter()
+    seen: Counter[tuple[str, str, tuple[str, str], bool, bool, bool]] = Counter()
     for sentence in sentences:
+        reach = -1  # of what is wrapped together with the citation before
         for citation in sentence.wording.citations:
-            if citation.keys:
-                start, command = sentence.base + citation.start, citation.command
+            start, end, command = sentence.base + citation.start, sentence.base + citation.end, citation.command
+            if start <= reach:
+                reach = end + 5
+            elif citation.keys:
                 in_macro = source.startswith("\\", start) and not source.startswith(command, start + 1)
-                before = source[max(start - 2, 0) : start]
-                seen[command, before, in_macro, citation.grammatical, citation.after_punctuation] += 1
+                start, wrapping = kind.wrapping_of(source, start, end)
+                before, reach = source[max(start - 2, 0) : start], end + 5 if wrapping[0] else -1
+                seen[command, before, wrapping, in_macro, citation.grammatical, citation.after_punctuation] += 1
     counted: Counter[Habit] = Counter()
     for way, count in seen.items():
         if habit := _habit(kind, *way):
@@ -98,16 +117,28 @@ def habits(kind: type[Style], sentences: Iterable[Sentence], source: str) -> Cou
     return counted
 
 
-def _habit(kind: type[Style], written: str, before: str, in_macro: bool, grammatical: bool, late: bool) -> Habit | None:
+def _habit(
+    kind: type[Style],
+    written: str,
+    before: str,
+    wrapping: tuple[str, str],
+    in_macro: bool,
+    grammatical: bool,
+    late: bool,
+) -> Habit | None:
     command = re.sub("cites$", "cite", written.lower())
     aside, space = kind.aside_for.get(command, command), _SPACE_BEFORE.findall(before)[0]
     if aside not in kind.asides:
         return None
+    if wrapping[0]:
+        late = before.rstrip("~ ").endswith(tuple(".,;:!?"))
+    if aside != command and wrapping[0] == "(":
+        wrapping = "", ""  # its parenthetical form has brackets of its own
     # No space shows after a bracket, or before the author's own macro that brings one along.
-    if not space and not late and (grammatical or in_macro or before[-1:] in "([{"):
+    if not (space or late or wrapping[0]) and (grammatical or in_macro or before[-1:] in "([{"):
         return Habit(kind(aside, kind.spaces[0]), int(aside == command))
-    style = kind(aside, space if space in ("", *kind.spaces) else " ", late)
-    return Habit(style, 0 if aside != command else 1 if grammatical else 2)
+    style = kind(aside, space if space in ("", *kind.spaces) else " ", late, wrapping)
+    return Habit(style, 2 if wrapping[0] else 0 if aside != command else 1 if grammatical else 2)
 
 
 def learn_style(counted: Counter[Habit], fallback: Style) -> Style:
@@ -116,11 +147,11 @@ def learn_style(counted: Counter[Habit], fallback: Style) -> Style:
         return fallback
     weight = max(habit.weight for habit in counted)
     habits = [habit for habit in counted if habit.weight == weight]
-    for field in ("command", "after_punctuation", "space"):
+    for field in ("command", "wrapping", "after_punctuation", "space"):
         votes: Counter[object] = Counter()
         for habit in habits:
             votes[getattr(habit.style, field)] += counted[habit]
         winner = max(votes, key=lambda choice: (votes[choice], choice == getattr(fallback, field)))
         habits = [habit for habit in habits if getattr(habit.style, field) == winner]
     # A narrative citation never follows the full stop, so it cannot gainsay packages that ask for superscripts.
-    return fallback if weight < 2 and fallback.after_punctuation else habits[0].style
+    return fallback if weight < 2 and fallback.after_punctuation else habits[0].style.given(fallback, not weight)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from citelsp.formats.registry import FORMATS
+from citelsp.formats.registry import BY_SUFFIX, FORMATS
 from citelsp.project.discovery import SEARCH_LIMIT, files_in, files_under
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, BIBLIOGRAPHY_SUFFIXES, absolute, users_path
 from citelsp.project.includes import Link, Tree
@@ -22,7 +22,7 @@ _HAS_ID = re.compile(r"""(?:\b|_)id["']?\s*:""")
 
 class Sources(NamedTuple):
     paths: tuple[Path, ...]
-    compiled: Path | None  # a .bbl, where that is all there is, as in an arXiv source
+    compiled: tuple[Path, ...]  # the .bbl files, where a bibliography is missing, as in an arXiv source
     faults: dict[Link, str]  # numbered as `Outline.bibliographies`
     notices: list[Notice]
 
@@ -44,19 +44,38 @@ def find_sources(layout: LayoutCache, project: Project, tree: Tree) -> Sources:
             paths = _locate(layout, project, bibliography.path, [*bases, *tree.search_folders], root)
             named += paths
             if not paths and not re.search(r"[\\#]|^(IEEE|ACM)?(abrv|full)$", bibliography.path):
-                faults[Link(path, number)] = f"The bibliography {bibliography.path} was not found."
+                faults[Link(path, number)] = (
+                    f"The bibliography {bibliography.path} {_fault(project, bibliography.path, bases)}."
+                )
     build_files = layout.build_files(project, root)
     notices += [Notice(root, 0, fault) for fault in build_files.faults]
     for path, name in build_files.bibliographies:
         named += (paths := _locate(layout, project, name, [path.parent], root))
         if not paths:
-            notices.append(Notice(root, 0, f"The bibliography {name}, named in {path.name}, was not found."))
+            notices.append(
+                Notice(
+                    root, 0, f"The bibliography {name}, named in {path.name}, {_fault(project, name, [path.parent])}."
+                )
+            )
     typed = any(found.bibliography_items or "references" in found.front_matter for found in outlines.values())
     if not (named or embedded or typed):
         named = _lying_about(layout, project, root)
-    compiled = root.with_suffix(".bbl")
-    only_compiled = not (named or embedded or typed) and compiled not in tree.parents and layout.store.is_file(compiled)
-    return Sources(_each_once(layout, named), compiled if only_compiled else None, faults, notices)
+    compiled = _compiled(layout, tree, root) if faults or not (named or embedded or typed) else ()
+    return Sources(_each_once(layout, named), compiled, faults, notices)
+
+
+def _fault(project: Project, name: str, bases: Sequence[Path]) -> str:
+    exists = any(project.find(name, base) for base in bases)
+    return "is not read: export it as .bib, CSL .json or .yaml, or .ris" if exists else "was not found"
+
+
+def _compiled(layout: LayoutCache, tree: Tree, root: Path) -> tuple[Path, ...]:
+    """Also those that a second bibliography or a chapter has, but not those of other papers in the folder."""
+    beside = files_in(layout.store, root.parent)
+    others = {path.stem for path in beside if path.suffix in BY_SUFFIX and path not in tree.parents} - {root.stem}
+    found = [path for path in beside if path.suffix == ".bbl" and path.stem not in others]
+    found += filter(layout.store.is_file, (path.with_suffix(".bbl") for path in tree.parents))
+    return tuple(path for path in dict.fromkeys(found) if path not in tree.parents)[:_MOST_UNNAMED]
 
 
 def is_bibliography(layout: LayoutCache, path: Path) -> bool:

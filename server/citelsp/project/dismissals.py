@@ -16,6 +16,7 @@ from citelsp.project.disk import Disk
 from citelsp.project.files import MANUSCRIPT_LIMIT, Store
 from citelsp.project.project import Project
 from citelsp.project.saving import locked, write_atomically
+from citelsp.prose.lines import LINE_END
 
 DISMISSED_FILE = "citelsp-dismissed.txt"
 ACCEPTED_FILE = "citelsp-accepted.txt"
@@ -112,7 +113,7 @@ def _read(store: Store, path: Path) -> tuple[Entry, ...]:
 def _parse(text: str, path: Path) -> tuple[Entry, ...]:
     """Both sides of a merge conflict count. Any other stray line is an error, since saving would lose it."""
     entries = []
-    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
+    for number, line in enumerate(map(str.strip, LINE_END.split(text)), start=1):
         if entry := _ENTRY.fullmatch(line):
             entries.append(Entry(*entry.groups("")))
         elif version := _VERSION.fullmatch(line):
@@ -130,8 +131,26 @@ def _change(project: Project, name: str, change: Callable[[tuple[Entry, ...]], l
     try:
         with locked(project.folder):
             # Read afresh: another editor may have added to it since this workspace looked.
-            lines = sorted({"\t".join(entry) for entry in change(_read(Disk(), path))})
-            heading = [f"# {_PURPOSES[name]} Commit this file; delete a line to undo it.", f"version {FORMAT_VERSION}"]
-            write_atomically(path, "\n".join([*heading, *lines, ""]))
+            entries = change(_read(Disk(), path))
+            old = path.read_bytes().decode("utf-8-sig", "surrogateescape") if path.is_file() else ""
+            write_atomically(path, _rewritten(old, entries, _PURPOSES[name]))
     except OSError as error:
         raise CitelspError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _rewritten(old: str, entries: list[Entry], purpose: str) -> str:
+    """A comment stays above the entry that it stood above, or above the next one if that is gone."""
+    heading = [f"# {purpose} Commit this file; delete a line to undo it."]
+    rows = [(entry.id, True, "\t".join(entry)) for entry in sorted(set(entries))]
+    comments: list[str] = []
+    for line in LINE_END.split(old):
+        if line.lstrip().startswith("#"):
+            comments += [line] if line != heading[0] else []
+        elif entry := _ENTRY.fullmatch(line.strip()):
+            rows += [(entry[1], False, comment) for comment in comments]
+            comments = []
+        elif _VERSION.fullmatch(line.strip()):
+            heading, comments = heading + comments, []
+    lines = [line for _, _, line in sorted(rows, key=lambda row: row[:2])]
+    newline = "\r\n" if "\r\n" in old else "\n"
+    return newline.join([*heading, f"version {FORMAT_VERSION}", *lines, *comments, ""])

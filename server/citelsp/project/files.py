@@ -1,6 +1,7 @@
 """A snapshot of files: the editor's buffers, over the disk or an archive."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,13 +10,15 @@ from typing import NamedTuple, Protocol
 from citelsp.errors import CitelspError
 from citelsp.formats.format import Format
 from citelsp.formats.registry import BY_PART_SUFFIX, BY_SUFFIX, FORMATS, PLAIN_TEXT
+from citelsp.prose.lines import LineIndex
 
 MEGABYTE = 1 << 20
 MANUSCRIPT_LIMIT = 20 * MEGABYTE
 BIBLIOGRAPHY_LIMIT = 100 * MEGABYTE
-BIBLIOGRAPHY_SUFFIXES = frozenset({".bib", ".bibtex", ".json", ".yaml", ".yml"})
+BIBLIOGRAPHY_SUFFIXES = frozenset({".bib", ".bibtex", ".json", ".yaml", ".yml", ".ris"})
 # Other files are not listed, so that the litter of a LaTeX run does not look like a change to the project.
 LISTED_SUFFIXES = BY_SUFFIX.keys() | BY_PART_SUFFIX.keys() | BIBLIOGRAPHY_SUFFIXES
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Listing(NamedTuple):
@@ -108,13 +111,24 @@ def check_size(path: Path, size: int, limit: int) -> None:
         raise CitelspError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
 
 
+class NotAllUtf8(str):
+    """Each stray byte shows as one character, which any output can hold. `saving.edit_file` keeps the bytes."""
+
+    first_stray: int
+    first_stray_line: int  # from 1
+    warning = "Not all of this file is UTF-8. Such bytes are shown as Latin-1, and are never changed."
+
+
 def decode(path: Path, content: bytes) -> str:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise CitelspError(f"{path}: not UTF-8 but UTF-16; save it as UTF-8")
     if b"\0" in content:
         raise CitelspError(f"{path}: not a text file")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise CitelspError(f"{path}: not UTF-8 (see line {line}); save it as UTF-8") from None
+    text = content.decode("utf-8-sig", "surrogateescape")
+    shown, strays = _STRAY_BYTE.subn(lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), text)
+    if not strays:
+        return text
+    marked = NotAllUtf8(shown)
+    marked.first_stray = next(_STRAY_BYTE.finditer(text)).start()
+    marked.first_stray_line = len(LineIndex(text[: marked.first_stray]).starts)
+    return marked

@@ -10,7 +10,7 @@ from citelsp.project.discovery import is_manuscript
 from citelsp.project.files import absolute
 from citelsp.project.layout_cache import LayoutCache
 from citelsp.project.project import Project
-from citelsp.prose.definitions import NO_DEFINITIONS, Definitions
+from citelsp.prose.definitions import NO_DEFINITIONS, Definitions, Macro, expand_path
 from citelsp.prose.document import Include, Outline
 
 _MOST_PASSES = 4  # a path may be built from a macro, whose file is found through another macro
@@ -67,6 +67,7 @@ class _Walk:
         self._open: list[Path] = []
         self._package_definitions: list[Definitions] = []
         self._own_definitions: list[Definitions] = []
+        self._so_far: dict[str, Macro] = {}  # in reading order, since a folder's macro may change between includes
 
     def run(self, tops: Iterable[Path]) -> Tree:
         self._package_definitions.append(self._layout.build_files(self._project, self._root).variables)
@@ -86,17 +87,26 @@ class _Walk:
         self._load_packages(found)
         self._open.append(path)
         for number, include in enumerate(found.includes):
+            self._assign(include.assigned)
+            if include.unexpanded:
+                name, folder = (expand_path(written, self._meaning) for written in include.unexpanded)
+                include = include._replace(path=name, folder=folder)
             if (fault := self._follow(Link(path, number), include, imported)) and not include.optional:
                 self._tree.faults[Link(path, number)] = fault
         self._open.pop()
         # After its includes: a file more often redefines what its macro file says than the other way round.
         self._own_definitions.append(found.definitions)
+        self._assign(found.definitions.items())
+
+    def _assign(self, macros: Iterable[tuple[str, Macro]]) -> None:
+        self._so_far.update((name, macro) for name, macro in macros if not macro.weak)
+
+    def _meaning(self, name: str) -> Macro | None:
+        return self._so_far.get(name) or self._known.get(name)
 
     def _follow(self, link: Link, include: Include, imported: tuple[Path, ...]) -> str | None:
         format, name = self._layout.files.format(link.path), include.name
-        folders = self._project.folder, imported, self._tree.search_folders
-        candidates = format.include_paths(include, Includer(link.path, self._open[0], self._root, *folders))
-        target = next(filter(self._layout.files.is_file, map(absolute, candidates)), None)
+        target = self._target(link.path, include, imported)
         if target is None:
             return f"The included file {name} was not found."
         if target.suffix in format.definition_suffixes:
@@ -115,6 +125,13 @@ class _Walk:
         if known is None:
             self._visit(target, link, (*format.inner_folders(include, target), *imported))
         return None
+
+    def _target(self, parent: Path, include: Include, imported: tuple[Path, ...] = ()) -> Path | None:
+        top, folders = next(iter(self._open), self._root), (self._project.folder, imported, self._tree.search_folders)
+        candidates = self._layout.files.format(parent).include_paths(
+            include, Includer(parent, top, self._root, *folders)
+        )
+        return next(filter(self._layout.files.is_file, map(absolute, candidates)), None)
 
     def _may_read(self, path: Path, format: Format) -> bool:
         """Whatever is read may end up in a report, so a manuscript cannot pull in just any file."""
@@ -140,4 +157,8 @@ class _Walk:
         packages.append(path)
         found = self._layout.outline(path)
         self._load_packages(found)
-        self._package_definitions.append(self._layout.files.format(path).lent_definitions(path, found))
+        format = self._layout.files.format(path)
+        for target in filter(None, (self._target(path, include) for include in found.includes)):
+            if self._may_read(target, format):
+                self._load_package(target)
+        self._package_definitions.append(format.lent_definitions(path, found))

@@ -10,13 +10,14 @@ from citelsp.errors import CitelspError
 from citelsp.formats.format import Format
 from citelsp.formats.style import Habit, Style, habits, learn_style
 from citelsp.project.bibliography_paths import Sources, find_sources, is_bibliography
-from citelsp.project.files import users_path
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT, NotAllUtf8, users_path
 from citelsp.project.includes import Tree
 from citelsp.project.latest import Latest
 from citelsp.project.layout_cache import LayoutCache, outline_of
 from citelsp.project.notice import Notice
 from citelsp.project.project import Project
 from citelsp.project.roots import configured_root, declared_root
+from citelsp.prose.definitions import Definitions, Macro
 from citelsp.prose.document import BibliographyItem, Context, Document, Outline
 from citelsp.prose.sentence import Sentence
 from citelsp.prose.skipping import DEFAULT_SKIP_SECTIONS
@@ -30,6 +31,8 @@ class _Parsed(NamedTuple):
 
 
 _PARSED: Latest[_Parsed] = Latest()
+_KEYS: Latest[Definitions] = Latest()
+_WITH_KEYS: Latest[Definitions] = Latest()
 
 
 class Manuscript:
@@ -38,12 +41,26 @@ class Manuscript:
     def __init__(self, layout: LayoutCache, project: Project, tree: Tree) -> None:
         self.project = project
         self.files = layout.files
-        self.definitions = tree.definitions
         self.paths = tuple(tree.parents)  # in reading order
         self.root = self.paths[0]
         self._layout, self._tree = layout, tree
         self._parsed: dict[Path, _Parsed] = {}
         self._styles: dict[Format, Style] = {}
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        """With those keys of the bibliography that would else be taken for labels."""
+        own, pattern = self._tree.definitions, self.format(self.root).keys_like_labels
+        if pattern is None:
+            return own
+        texts = [self.files.text_or_empty(path, BIBLIOGRAPHY_LIMIT) for path in self.bibliography_paths]
+
+        def merge() -> Definitions:
+            found = ((f"key:{key}", Macro("")) for text in texts for key in pattern.findall(text))
+            keys = _KEYS.get(self.root, texts, lambda: Definitions(found))
+            return Definitions.merged([own, keys]) if keys else own
+
+        return _WITH_KEYS.get(self.root, (own, texts), merge)
 
     def source(self, path: Path) -> str:
         return self.files.read(path)
@@ -53,7 +70,7 @@ class Manuscript:
         return self.format(link.path) if link and path.suffix == ".txt" else self.files.format(path)
 
     def outline(self, path: Path) -> Outline:
-        return outline_of(self.files, path, self.definitions)
+        return outline_of(self.files, path, self._tree.definitions)
 
     def document(self, path: Path) -> Document:
         return self._read(path).document
@@ -68,8 +85,7 @@ class Manuscript:
     def style(self, format: Format) -> Style:
         """The setting; else what the manuscript's citations look like; else what its packages call for."""
         if format not in self._styles:
-            chosen = format.style.from_setting(self.project.settings.citation_style or "")
-            self._styles[format] = chosen or self._learn_style(format)
+            self._styles[format] = self._find_style(format)
         return self._styles[format]
 
     @property
@@ -89,7 +105,7 @@ class Manuscript:
 
     @cached_property
     def bibitems(self) -> tuple[tuple[Path, BibliographyItem], ...]:
-        paths = (*self.paths, *filter(None, [self._sources.compiled]))
+        paths = (*self.paths, *self._sources.compiled)
         return tuple((path, item) for path in paths for item in self.outline(path).bibliography_items)
 
     @cached_property
@@ -107,6 +123,8 @@ class Manuscript:
             notices += [Notice(path, places[number].offset, fault) for number, fault in own if number < len(places)]
         if found.root and not self._tree.parents.get(path) and not declared_root(self._layout, self.project, path):
             notices.append(Notice(path, 0, f"The root file {found.root} was not found."))
+        if isinstance(text := self.files.text_or_empty(path), NotAllUtf8):
+            notices.append(Notice(path, text.first_stray, text.warning))
         if path == self.root:
             notices += [Notice(path, 0, message) for message in self._missing_from_settings()]
         return sorted(notices)
@@ -121,7 +139,7 @@ class Manuscript:
 
     def _missing_from_settings(self) -> list[str]:
         missing = [name for name, path in self._libraries.items() if path not in self.library_paths]
-        messages = [f"The library {name} is not a .bib, .json or .yaml file that exists." for name in missing]
+        messages = [f"The library {name} is not a .bib, .json, .yaml or .ris file that exists." for name in missing]
         if self.project.settings.root and not configured_root(self._layout, self.project):
             messages.append(
                 f"The setting root names {self.project.settings.root}, which is not a manuscript that exists."
@@ -156,13 +174,16 @@ class Manuscript:
         context = self.document(link.path).contexts.get(offset) or self._context(link.path)
         return context._replace(prose=True) if not context.prose and self.outline(path).has_document else context
 
-    def _learn_style(self, format: Format) -> Style:
+    def _find_style(self, format: Format) -> Style:
         def usual() -> Style:
             return format.usual_style(
                 [self.outline(path) for path in (*self.paths, *self._tree.packages)], self.project
             )
 
+        fallback = self._layout.once(("style", format, self._tree), usual)
+        if chosen := format.style.from_setting(self.project.settings.citation_style or ""):
+            return chosen.given(fallback, only_narrative=False)
         counted: Counter[Habit] = Counter()
         for path in self.paths:
             counted.update(self._read(path).habits() if self.format(path) is format else ())
-        return learn_style(counted, self._layout.once(("style", format, self._tree), usual))
+        return learn_style(counted, fallback)

@@ -8,3 +8,4 @@ class Notice(NamedTuple):
     path: Path
     offset: int
     message: str
+    unread: bool = False  # some prose is past a limit, so the check is not whole

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.project.files import BIBLIOGRAPHY_LIMIT, MEGABYTE, Store, users_path
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT, MEGABYTE, NotAllUtf8, Store, users_path
 from citelsp.project.settings import SETTINGS_FILE, Layer, Settings, read_settings_file
 
 _MARKERS = (SETTINGS_FILE, "_quarto.yml", "_quarto.yaml", "myst.yml", ".git")
@@ -73,7 +73,9 @@ def open_project(store: Store, folder: Path, overrides: Layer, *, trusted: bool)
     layer = Layer()
     if store.is_file(path):
         try:
-            layer = read_settings_file(store.read(path, MEGABYTE), path, trusted=trusted and store.top is None)
+            if isinstance(text := store.read(path, MEGABYTE), NotAllUtf8):  # TOML forbids it
+                raise CitelspError(f"{path}: not UTF-8 (see line {text.first_stray_line}); save it as UTF-8")
+            layer = read_settings_file(text, path, trusted=trusted and store.top is None)
         except CitelspError as error:
             layer = Layer(problems=(str(error),))
     return Project(folder, overrides.over(layer.over(Settings())), layer.problems + overrides.problems, store)

@@ -1,10 +1,15 @@
 """Writes a project's file so that a kill, a full disk or a second writer loses nothing."""
 
 import os
+import shutil
 import sys
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from citelsp.errors import CitelspError
+from citelsp.project.files import decode
 
 
 @contextmanager
@@ -26,12 +31,39 @@ def locked(folder: Path) -> Iterator[None]:
 
 def write_atomically(path: Path, text: str) -> None:
     """A link at `path` is replaced, not followed, so nothing is ever written outside its folder."""
-    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    # What a kill leaves behind is hidden from git, and goes with the next save.
+    staging = path.with_name(f".{path.name}.saving")
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir()
     try:
-        with temporary.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        (staging / ".gitignore").write_bytes(b"*\n")
+        new = staging / os.urandom(4).hex()
+        with new.open("xb") as file:
+            if path.is_file() and not path.is_symlink():
+                shutil.copymode(path, new)
+            file.write(text.encode(errors="surrogateescape"))
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        new.replace(path)
     finally:
-        temporary.unlink(missing_ok=True)
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def edit_file(path: Path, as_read: str, edits: Iterable[tuple[int, int, str]]) -> None:
+    """Make disjoint edits, with offsets into the text as it was read. No other byte changes, and a link stays one."""
+    try:
+        real = path.resolve()
+        with locked(real.parent):
+            content = real.read_bytes()
+            if decode(path, content) != as_read:
+                raise CitelspError(f"{path}: has changed since it was read, so it is left as it is; try again")
+            if not os.access(real, os.W_OK):
+                raise CitelspError(f"{path}: cannot be written: it is read-only")
+            text, mark = content.decode(errors="surrogateescape"), int(content.startswith(BOM_UTF8))
+            pieces, done = [], 0
+            for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
+                pieces += [text[done : mark + start], new]
+                done = mark + end
+            write_atomically(real, "".join(pieces) + text[done:])
+    except OSError as error:
+        raise CitelspError(f"{path}: cannot be written: {error.strerror}") from None

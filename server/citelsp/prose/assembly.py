@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from citelsp.prose.definitions import Definitions
+from citelsp.prose.definitions import Definitions, Macro
 from citelsp.prose.document import (
     BibliographyFile,
     BibliographyItem,
@@ -37,12 +37,18 @@ Blocks = Iterable[tuple[int, tuple[Event, ...]]]
 DOCUMENT = ("document",)
 RUN_IN_LEVEL = 7  # of \paragraph, below Markdown's six
 ALIAS = "alias:"
+ASSIGNED = "assigned:"  # what a macro defines when it is used, which counts only for the paths that follow
 
 
 def assemble_outline(blocks: Blocks) -> Outline:
     found: defaultdict[type, list[Any]] = defaultdict(list)
+    assigned: list[tuple[str, Macro]] = []
     for base, events in blocks:
         for event in events:
+            if type(event) is Defined:
+                assigned.append((event.name.removeprefix(ASSIGNED), event.macro))
+            elif type(event) is Include and assigned:
+                event, assigned = event._replace(assigned=tuple(assigned)), []
             is_placed = type(event) in (Include, BibliographyFile, BibliographyItem)
             found[type(event)].append(event._replace(offset=base + event.offset) if is_placed else event)
 
@@ -59,7 +65,7 @@ def assemble_outline(blocks: Blocks) -> Outline:
         includes=tuple(found[Include]),
         bibliographies=tuple(found[BibliographyFile]),
         bibliography_items=tuple(found[BibliographyItem]),
-        definitions=Definitions((name, macro) for _, name, macro in found[Defined] if not name.startswith(ALIAS)),
+        definitions=Definitions(event[1:] for event in found[Defined] if not event.name.startswith((ALIAS, ASSIGNED))),
         front_matter=next((event.fields for event in found[FrontMatter]), {}),
         aliases={name.removeprefix(ALIAS): macro.body for _, name, macro in found[Defined] if name.startswith(ALIAS)},
     )
@@ -139,7 +145,7 @@ class Assembly:
         elif type(event) is Hidden:
             self._hidden.add(offset)
         elif type(event) is Problem:
-            self._warnings.append(Problem(offset, event.message))
+            self._warnings.append(event._replace(offset=offset))
 
     def _heading(self, heading: Heading) -> None:
         self._section = heading.title

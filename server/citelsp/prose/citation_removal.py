@@ -30,6 +30,20 @@ _NEEDS_A_NOUN = frozenset(
     however recently similarly later then example instance including include includes between both after for is are
     was were e.g., viz use uses using extend extends which""".split()
 )
+# These end a phrase, although their last word would need something after it.
+_WHOLE_PHRASE = re.compile(
+    r"\b(?:as follows|the following|(?:so|early|later|now|then|going|further) on|in between"
+    r"|(?:accounted|controlled|corrected|called|cared|allowed) for|(?:dealt|begin|start) with)\Z",
+    re.IGNORECASE,
+)
+# After these a citation is a subject if the clause goes on, and an aside if it ends there.
+_ENDS_A_CLAUSE = re.compile(
+    r"\b(?:both|that|though|since|however|recently|similarly|later|then|after|example|instance|(?<!see )also"
+    r"|(?<!\bwe )(?<!\bto )(?<!\bthey )uses?|(?:a|the|for|future|of) references?|(?:it|they|there) (?:is|are|was|were)"
+    r"|(?-i:A|IS|AT|AS|IF|OR|ON|IN|TO))\Z",
+    re.IGNORECASE,
+)
+_POINTS_AT_IT = re.compile(r"\b(?:see|cf\.?|in|by|of|to|as),? for (?:example|instance)\Z", re.IGNORECASE)
 _MARKS = re.compile(ANY_MARK)
 _NOTES = re.compile(NOTE)
 _EMPTY_BRACKETS = re.compile(r"(?<!\S)(?:\([\s,;]*\)|\[[\s,;]*\])")
@@ -46,7 +60,8 @@ def remove_citations(sentence: MappedText, citations: Sequence[Citation]) -> tup
         before = sentence.text[max(0, cluster.start() - 40) : cluster.start()]
         after = sentence.text[cluster.end() : cluster.end() + 8]
         narrative = not cluster["bracketed"] and any(member.narrative for member in members)
-        is_noun = _is_noun(before, after, narrative=narrative)
+        in_notes = all(member.in_note for member in members)
+        is_noun = not in_notes and _is_noun(before, after, narrative=narrative)
         last_word = _LAST_WORD.findall(before.rstrip())[0]
         # "Name et al." is a citation's first half: left alone, it gives the place away.
         names_authors = last_word == "al"
@@ -69,13 +84,15 @@ def _is_noun(before: str, after: str, *, narrative: bool) -> bool:
     spaced, before, after = before[-1:].isspace(), before.rstrip(), after.lstrip()
     if not before:
         return True
-    closes = after[:1] in {"", ".", ",", ";", ")", "]"}
+    closes = after[:1] in {"", ".", ",", ";", ":", "?", "!", ")", "]"}
     if before[-1] in ",;([" and not is_abbreviation(_LAST_WORD.findall(before[:-1])[0]):
         # "Recently, [3] showed" needs it; "(Figure 2; [3])" and a superscript after a comma do not.
         return (narrative and after[:1] not in {")", ";"}) or (not closes and (spaced or before[-1] in "(["))
     word = _LAST_WORD.findall(before.removesuffix(","))[0].lower()
     if before[-1] == "." and not (is_abbreviation(word) or word in {"ref", "refs"}):
         return False
+    if _WHOLE_PHRASE.search(before) or (closes and _ENDS_A_CLAUSE.search(before) and not _POINTS_AT_IT.search(before)):
+        return narrative
     return narrative or word in _NEEDS_A_NOUN or (spaced and before[-1] == ":")
 
 

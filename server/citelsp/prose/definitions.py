@@ -1,11 +1,14 @@
 """What a manuscript defines for itself: macros, environments, acronyms and switches."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 _ENVIRONMENT_EDGE = re.compile(r"\\(begin|end)\s*\{([^{}]+)\}")
+_IN_PATH = re.compile(r"(\\[a-zA-Z@]+)(?:\{\}|[ \t]*)")
+_PATH_WRAPPER = re.compile(r"\\(?:subfix|detokenize|string|protect)\b\s*|[{}\"]|\\(?=[_ ])")
+_LONGEST_PATH = 1000
 
 
 class Macro(NamedTuple):
@@ -14,6 +17,7 @@ class Macro(NamedTuple):
     signature: str = ""
     defaults: tuple[str, ...] = ()  # of the optional parameters, in order
     weak: bool = False  # as \providecommand: any other definition wins
+    delimiters: tuple[str, ...] = ()  # of a \def: the text before its first parameter, and that after each
 
 
 UNDECIDED = Macro("")
@@ -39,7 +43,10 @@ class Definitions:
     @classmethod
     def merged(cls, parts: Iterable["Definitions"]) -> "Definitions":
         """Those of several files. Later ones win."""
-        return cls(entry for part in parts for entry in part._table.items())
+        return cls(entry for part in parts for entry in part.items())
+
+    def items(self) -> Iterable[tuple[str, Macro]]:
+        return self._table.items()
 
     def get(self, name: str) -> Macro | None:
         if name.startswith("closers:"):
@@ -85,3 +92,14 @@ def unbalanced_environments(body: str) -> tuple[list[str], list[str]]:
         else:
             closed.append(name)
     return opened, closed
+
+
+def expand_path(written: str, lookup: Callable[[str], Macro | None]) -> str:
+    def expanded(match: re.Match[str]) -> str:
+        macro = lookup(match[1])
+        return macro.body.strip()[:_LONGEST_PATH] if macro and not macro.signature else match[0]
+
+    for _ in range(5):
+        if "\\" in written and len(written) < _LONGEST_PATH:
+            written = _IN_PATH.sub(expanded, written)
+    return _PATH_WRAPPER.sub("", written).strip()

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from citelsp.prose.definitions import NO_DEFINITIONS, Definitions
+from citelsp.prose.definitions import NO_DEFINITIONS, Definitions, Macro
 from citelsp.prose.sentence import Citation, Sentence
+from citelsp.reference import Reference
 
 
 class Problem(NamedTuple):
@@ -14,6 +15,7 @@ class Problem(NamedTuple):
 
     offset: int
     message: str
+    unread: bool = False  # some prose is past a limit
 
 
 class Include(NamedTuple):
@@ -23,6 +25,8 @@ class Include(NamedTuple):
     path: str  # as written, with known macros expanded; a backslash that remains is a macro that is not known
     folder: str = ""  # the first argument of \import and its kin
     optional: bool = False  # as \InputIfFileExists: no warning is due if the file is missing
+    unexpanded: tuple[str, str] | None = None  # the path and folder, if they hold macros
+    assigned: tuple[tuple[str, Macro], ...] = ()  # what the file has defined since the include before this one
 
     @property
     def name(self) -> str:
@@ -35,11 +39,12 @@ class BibliographyFile(NamedTuple):
 
 
 class BibliographyItem(NamedTuple):
-    r"""A \bibitem."""
+    r"""A \bibitem, or its like."""
 
     offset: int
     key: str
     text: str
+    reference: Reference | None = None  # where it has fields, as in amsrefs and biber's .bbl
 
 
 class Package(NamedTuple):

@@ -1,18 +1,27 @@
 """A format says which pieces of a paragraph are words, citations or markup; this makes sentences of them."""
 
 import re
+import sys
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
 from itertools import accumulate, pairwise
-from typing import Literal
 
 from citelsp.prose.citation_removal import remove_citations
 from citelsp.prose.mapped_text import MappedText
-from citelsp.prose.marks import ANY_MARK, CITED_FOOTNOTE, FIRST_CITATION, FOOTNOTE, MOST_CITATIONS, NO_BREAK, OPAQUE
-from citelsp.prose.sentence import TYPED, Citation, Group, Kind, Sentence, Span, Wording
+from citelsp.prose.marks import (
+    ANY_MARK,
+    CITED_FOOTNOTE,
+    FIRST_CITATION,
+    FOOTNOTE,
+    MOST_CITATIONS,
+    NO_BREAK,
+    OPAQUE,
+    RAISED,
+)
+from citelsp.prose.sentence import TYPED, Citation, Group, GroupKind, Kind, Sentence, Span, Wording
 from citelsp.prose.splitting import opens_plainly, sentence_ends
-from citelsp.prose.typed_citations import find_typed_citations
+from citelsp.prose.typed_citations import find_raised_citations, find_typed_citations
 
 __all__ = ["MATHS", "NO_BREAK", "ParagraphBuilder", "code_word", "lone_sentence"]
 
@@ -53,6 +62,10 @@ class ParagraphBuilder:
         self.atom(text, start, end)
         self._stand_in(OPAQUE, start, end)
 
+    def raised(self, numbers: str, start: int, end: int) -> None:
+        """Superscript numbers. What stands round them decides whether they are a citation."""
+        self._stand_in(f"{RAISED}{numbers}{OPAQUE}", start, end)
+
     def display(self, start: int, end: int, punctuation: str = "") -> None:
         """Displayed maths, with the full stop or comma that it ends in."""
         self._stand_in(f" {MATHS}{OPAQUE}{punctuation} ", start, end)
@@ -66,7 +79,7 @@ class ParagraphBuilder:
     def footnote(self, start: int, end: int, cited: bool) -> None:
         self._stand_in(CITED_FOOTNOTE if cited else FOOTNOTE, start, end)
 
-    def group(self, start: int, end: int, kind: Literal["style", "sealed"]) -> None:
+    def group(self, start: int, end: int, kind: GroupKind) -> None:
         self._groups.append(Group(start, end, kind))
 
     def finish(self) -> tuple[Wording, ...]:
@@ -77,14 +90,18 @@ class ParagraphBuilder:
         if not joined.isascii():
             accented = _LETTER_AND_ACCENTS.finditer(whole.text)
             whole = whole.replace((*match.span(), unicodedata.normalize("NFC", match[0])) for match in accented)
+            whole = whole.replace((*span, CITED_FOOTNOTE) for span in find_raised_citations(whole.text))
         parts = [_stripped(whole, start, end) for start, end in pairwise([0, *self._breaks(whole), len(whole.text)])]
         parts = [part for part in parts if part.text]
         groups: list[list[Group]] = [[] for _ in parts]
         starts = [part.starts[0] for part in parts]
         for group in self._groups if parts else ():
-            groups[max(0, bisect_left(starts, group.end) - 1)].append(group)
+            last = max(0, bisect_left(starts, group.end) - 1)
+            first = max(0, bisect_right(starts, group.start) - 1) if group.kind == "fragile" else last
+            for index in range(first, last + 1):
+                groups[index].append(group)
         previous_ends = [0, *(part.ends[-1] for part in parts)]
-        wordings = map(self._wording, parts, groups, previous_ends)
+        wordings = map(self._wording, parts, groups, previous_ends, [*starts[1:], sys.maxsize - 1])
         return tuple(wording for wording in wordings if wording.citations or _HAS_WORD.search(wording.mapped.text))
 
     def _stand_in(self, text: str, start: int, end: int) -> None:
@@ -94,7 +111,7 @@ class ParagraphBuilder:
 
     def _breaks(self, whole: MappedText) -> list[int]:
         """Sentence ends, but for those within a link or a macro's expansion, where no citation could go."""
-        links = sorted(group for group in self._groups if group.kind == "sealed")
+        links = sorted(group for group in self._groups if group.kind in ("sealed", "label"))
         link_starts = [link.start for link in links]
         reach = [0, *accumulate((link.end for link in links), max)]
         breaks = []
@@ -114,11 +131,12 @@ class ParagraphBuilder:
             if whole.starts[maths.start()] in displays and opens_plainly(whole.text, maths.end() + 1)
         ]
 
-    def _wording(self, marked: MappedText, groups: list[Group], previous_end: int) -> Wording:
+    def _wording(self, marked: MappedText, groups: list[Group], previous_end: int, next_start: int) -> Wording:
         start, end = marked.starts[0], marked.ends[-1]
         groups = [group for group in groups if group.kind != "style" or group.start > start or group.end < end]
-        start = min([start, *(group.start for group in groups if group.start >= previous_end)])
-        end = max([end, *(group.end for group in groups)])
+        own = [group for group in groups if group.kind != "fragile" or group.end <= next_start]
+        start = min([start, *(group.start for group in own if group.start >= previous_end)])
+        end = max([end, *(group.end for group in own)])
         plain, citations = remove_citations(marked, self._citations)
         for first, last in find_typed_citations(marked.text):
             typed = Span(marked.starts[first], marked.ends[last - 1])

@@ -24,7 +24,10 @@ def place_after(sentence: Sentence, word: int) -> Placement:
     if not mapped.text:
         return Placement(Span(sentence.start, sentence.end), sentence.end, sentence.end)
     words = _word_spans(mapped.text)
-    word = _nearest_in_running_text(wording, words, min(word, len(words) - 1))
+    word = min(word, len(words) - 1)
+    if any(group.kind == "label" and mapped.starts[words[word].start] < group.end for group in wording.groups):
+        word = len(words) - 1  # a citation cannot stand in an item's label, and looks lost straight after it
+    word = _nearest_in_running_text(wording, words, word)
     while True:
         start, end = words[word]
         if end < len(mapped.text) and awaits_its_number(mapped.text[start:end].lstrip(_OPENING)):
@@ -73,6 +76,6 @@ def _core_end(text: str, start: int, end: int) -> int:
 
 def _outside_markup(wording: Wording, offset: int) -> int:
     for group in sorted(wording.groups, key=lambda group: group.end):
-        if group.start < offset < group.end:
+        if group.start < offset < group.end <= wording.span.end:
             offset = group.end
     return offset

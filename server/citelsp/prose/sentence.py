@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from citelsp.prose.mapped_text import MappedText
 
 Kind = Literal["body", "item", "caption", "footnote"]
+GroupKind = Literal["style", "sealed", "display", "fragile", "label"]
 
 TYPED = "typed"  # the `command` of a citation typed by hand, such as [12]
 _STAND_IN_KEYS = frozenset({"", "todo", "tbd", "fixme", "xxx", "?", "??", "???"})
@@ -32,6 +33,7 @@ class Citation(NamedTuple):
     word: int = 0  # the index in `text.split()` of the word that it follows, or that stands for it
     grammatical: bool = False  # the sentence would break, or give itself away, without it
     after_punctuation: bool = False  # it follows the full stop or comma, as superscripts do
+    in_note: bool = False  # it prints as a footnote, so it is never a word of the sentence
 
     @property
     def unfinished(self) -> bool:
@@ -46,7 +48,8 @@ class Group(NamedTuple):
     end: int
     # "style": \emph{...}, **...**; a citation may go inside where the group holds the whole sentence.
     # "sealed": a link; never inside. "display": displayed maths; neither inside nor after.
-    kind: Literal["style", "sealed", "display"]
+    # "fragile": soul's \hl; inside only if it goes on past the sentence, and then boxed. "label": an item's label.
+    kind: GroupKind
 
 
 @dataclass(frozen=True, slots=True, eq=False)

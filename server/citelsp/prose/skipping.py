@@ -7,6 +7,7 @@ SWITCHED_OFF = "switched off"
 NOT_ENGLISH = "not English"
 TOO_SHORT = "too short"
 HEADING = "heading"
+RAW_CODE = "raw code"  # prose in another language's syntax, where a citation of this one would not work
 
 _STATEMENT = r"(?: statements?| section| information| declarations?)?"
 _RESULT = r"(?:the )?(?:main )?(?:theorem|lemma|proposition|corollar|claim|result|equation|eq\b)"

@@ -1,7 +1,9 @@
-"""Citations typed by hand: [12], (Name et al., 2020) and Name (2020)."""
+"""Citations typed by hand: [12], (Name et al., 2020), Name (2020) and raised numbers."""
 
 import re
 from collections.abc import Iterator
+
+from citelsp.prose.marks import OPAQUE, RAISED
 
 NUMBERED = r"\[[1-9]\d{0,2}(?:\s?[,;–—-]+\s?[1-9]\d{0,2}){0,30}(?:,\s?(?:pp?|[Cc]h|[Ss]ec|[Tt]hm)\.[^\[\]]{1,16})?\]"
 _YEAR = r"(?:(?:1[6-9]|20)\d\d[a-z]?(?![\d.%]\d|\d)|in press|forthcoming|n\.d\.)"
@@ -18,6 +20,28 @@ _DATE_WORDS = frozenset(
     Dec Spring Summer Autumn Fall Winter Since In From Until Before After Circa Year Version Figure Table
     AD CE""".split()
 )
+RAISED_NUMBERS = re.compile(r"[\[(]?[1-9]\d{0,2}(?:\s?[,;–—-]+\s?[1-9]\d{0,2}){0,30}[\])]?")
+_RAISED = re.compile(rf"{RAISED}[^{OPAQUE}]*{OPAQUE}|[¹²³⁴-⁹][⁰¹²³⁴-⁹]{{0,2}}(?:[,˒⁻–-][¹²³⁴-⁹][⁰¹²³⁴-⁹]{{0,2}})*")
+_AFTER_PUNCTUATION = re.compile(rf"(?:[^\W\d]|\d\d|[)\]%”’\"{OPAQUE}])[.,;:?!][”’\")]?\Z")
+_AFTER_WORD = re.compile(r"[a-z]{4}\Z")
+_AFTER_ANY_WORD = re.compile(r"(?:[^\W\d]{2}|[)%”’]|\b(?:19|20)\d\d|[A-Z]-?\d{1,2})\Z")
+_AFTER_UNIT = re.compile(
+    r"(?:met(?:re|er)|\b(?:inch|mile|yard|foot|feet|pixel|second|arcsec|arcmin|degree|unit))e?s?\Z"
+)
+
+
+def find_raised_citations(text: str) -> Iterator[tuple[int, int]]:
+    """Not powers, which are small and follow a unit or a symbol, nor an isotope's number, which a letter follows."""
+    for raised in () if text.isascii() else _RAISED.finditer(text):
+        start, end = raised.span()
+        before, is_small = text[max(0, start - 12) : start], raised[0].strip(RAISED + OPAQUE) in ("1", "2", "3", *"¹²³")
+        if text[end : end + 1] in ("", *".,;:"):
+            before = before.rstrip()
+        if not text[end : end + 1].isalnum() and (
+            _AFTER_PUNCTUATION.search(before)
+            or ((_AFTER_WORD if is_small else _AFTER_ANY_WORD).search(before) and not _AFTER_UNIT.search(before))
+        ):
+            yield start, end
 
 
 def find_typed_citations(text: str) -> Iterator[tuple[int, int]]:

@@ -1,10 +1,10 @@
 """Collects what a format finds in one block: paragraphs go through `ParagraphBuilder`, all else becomes an event."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from citelsp.prose.blocks import Block
 from citelsp.prose.definitions import Definitions, Macro
@@ -12,8 +12,8 @@ from citelsp.prose.document import Problem
 from citelsp.prose.english import is_foreign
 from citelsp.prose.events import Cited, Edge, Event, Passage
 from citelsp.prose.paragraph import NO_BREAK, ParagraphBuilder
-from citelsp.prose.sentence import Citation, Kind, Wording
-from citelsp.prose.skipping import HEADING, NOT_ENGLISH, TOO_SHORT
+from citelsp.prose.sentence import Citation, GroupKind, Kind, Wording
+from citelsp.prose.skipping import HEADING, NOT_ENGLISH, RAW_CODE, TOO_SHORT
 
 LONGEST_PARAGRAPH = 50_000  # characters of prose
 DEEPEST_NESTING = 40
@@ -56,6 +56,9 @@ class Writer:
         self._draft = _Draft()
         self._captured: list[str] | None = None
         self._paragraphs = 0
+        self._supported: list[tuple[int, int]] = []
+        self._fragile: list[int] = []  # the starts of such markup that is open, as in the next
+        self._raw: list[int] = []
 
     def lookup(self, name: str) -> Macro | None:
         self._asked[name] = macro = self._definitions.get(name)
@@ -90,6 +93,10 @@ class Writer:
         if builder := self._builder(text, start):
             builder.symbol(text, start, end)
 
+    def raised(self, numbers: str, start: int, end: int) -> None:
+        if builder := self._builder(numbers, start):
+            builder.raised(numbers, start, end)
+
     def display(self, start: int, end: int, punctuation: str = "") -> None:
         if not self.is_blank and (builder := self._builder(_DISPLAY + punctuation, start)):
             builder.display(start, end, punctuation)
@@ -104,7 +111,7 @@ class Writer:
         if self._captured is None and self._draft.builder:
             self._draft.builder.footnote(start, end, cited)
 
-    def group(self, start: int, end: int, kind: Literal["style", "sealed"]) -> None:
+    def group(self, start: int, end: int, kind: GroupKind) -> None:
         if self._captured is None and self._draft.builder:
             self._draft.builder.group(start, end, kind)
 
@@ -126,6 +133,32 @@ class Writer:
             if isinstance(event, Cited) and self._captured is None and (builder := self._builder(_CITATION, start)):
                 builder.citation(event.citation._replace(start=start, end=end, narrative=False))
 
+    def support(self, start: int, end: int) -> None:
+        """Every sentence that is yet to be finished here counts as cited, as in a quotation with its source."""
+        self._supported.append((start, end))
+
+    @contextmanager
+    def fragile(self, start: int, end: int) -> Iterator[None]:
+        """Markup within which a bare citation does not compile."""
+        self._fragile.append(start)
+        try:
+            yield
+        finally:
+            self._fragile.pop()
+        self.group(start, end, "fragile")
+
+    @contextmanager
+    def raw(self, start: int, end: int) -> Iterator[None]:
+        """Another language: a citation goes after it, and a paragraph that ends within it is not checked."""
+        before = self._draft, self._draft.size
+        self._raw.append(start)
+        try:
+            yield
+        finally:
+            self._raw.pop()
+        if self._draft is not before[0] or self._draft.size > before[1]:
+            self.group(start, end, "sealed")
+
     def cites(self, since: int) -> bool:
         """Whether there is a citation among the events from this index on."""
         return any(
@@ -144,13 +177,15 @@ class Writer:
         self._draft = _Draft(next_kind or ("body" if draft.kind == "item" else draft.kind), draft.doubtful)
         if draft.size > LONGEST_PARAGRAPH:
             message = f"skipped a paragraph of more than {LONGEST_PARAGRAPH:,} characters"
-            self.events.append(Problem(draft.start, message))
+            self.events.append(Problem(draft.start, message, unread=True))
         elif draft.builder:
+            for start in self._fragile:
+                draft.builder.group(start, sys.maxsize, "fragile")
             self._add_sentences(draft, list(draft.builder.finish()))
 
     def abandon_paragraph(self, offset: int, why: UnreadableError) -> None:
         self._draft = _Draft()
-        self.events.append(Problem(offset, f"skipped a paragraph: {why}"))
+        self.events.append(Problem(offset, f"skipped a paragraph: {why}", unread=True))
 
     @contextmanager
     def aside(self, kind: Kind, doubtful: bool = False) -> Iterator[None]:
@@ -214,6 +249,10 @@ class Writer:
                 skipped = TOO_SHORT
             elif wording is wordings[0] and _is_run_in_heading(wording, draft, alone=len(wordings) == 1):
                 skipped = HEADING
+            elif self._raw and wording.span.end > self._raw[0]:
+                skipped = RAW_CODE
+            if any(start < wording.span.end and wording.span.start < end for start, end in self._supported[-20:]):
+                wording = replace(wording, cited=True)
             self.events.append(Passage(wording.span.start, wording, self._paragraphs, skipped))
         if label:
             self.events.append(Edge(wordings[-1].span.start, (label,), False))

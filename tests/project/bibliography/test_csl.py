@@ -77,3 +77,20 @@ def test_what_is_not_csl_is_named_as_such(text):
 def test_manubot_items_are_known_by_their_identifier():
     items = [{"id": "Zx81kQ", "note": "Made by Manubot.\nstandard_id: doi:10.5555/fog"}]
     assert read("a.json", json.dumps(items)).references[0].key == "doi:10.5555/fog"
+
+
+def test_the_id_is_the_key_as_in_pandoc_but_a_library_lends_the_better_name():
+    files = ((Path("a.json"), json.dumps([{"id": "http://zotero.org/users/1/items/A", "citation-key": "fog"}])),)
+    assert read_bibliography(files).references[0].key == "http://zotero.org/users/1/items/A"
+    assert read_bibliography(files, as_library=True).references[0].key == "fog"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_ris(newline):
+    lines = ["TY  - JOUR", "ID  - fog", "AU  - Li, Bo", "TI  - Fog over", " Oslo", "PY  - 2004///", "JO  - Air"]
+    lines += ["ER  -", "TY  - BOOK", "AU  - Li, Bo", "AU  - Berg, A.", "T1  - Haze", "PY  - 1999", "ER  - "]
+    assert [(r.key, r.title, r.authors, r.year, r.venue) for r in read("a.ris", newline.join(lines)).references] == [
+        ("fog", "Fog over Oslo", ("Li",), "2004", "Air"),
+        ("Li_Berg_1999", "Haze", ("Li", "Berg"), "1999", ""),
+    ]
+    assert "no RIS record" in read("a.ris", "plain words").problems[0].message

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citelsp.formats.style import SETTING_START, Filling, Style, reminder_span
-from citelsp.prose.sentence import Citation
+from citelsp.prose.placement import Placement
+from citelsp.prose.sentence import Citation, Sentence
 
 PANDOC = "[@]"
 _SETTING = re.compile(SETTING_START + r"(?P<command>\[@\]|\{(?:foot)?cite(?::[a-z]+)?\})(?:``)?")
@@ -37,9 +38,10 @@ class MarkdownStyle(Style):
         written = self.written(keys)
         return f"{self.space}[{written}]" if self.command == PANDOC else f"{self.space}{self.command}`{written}`"
 
-    def after(self, character: str) -> Style:
+    def placed(self, source: str, sentence: Sentence, placement: Placement) -> tuple[int, Style]:
         """Directly after some characters, a bracket would be read as an image, a link or a footnote."""
-        return replace(self, space=" ") if character in "!]^\\)}`$" else self
+        offset, _ = super().placed(source, sentence, placement)
+        return offset, replace(self, space=" ") if source[offset - 1] in "!]^\\)}`$" else self
 
     def fill(self, source: str, citation: Citation, keys: Sequence[str]) -> Filling:
         start, end = reminder_span(source, citation) or citation.keys_span

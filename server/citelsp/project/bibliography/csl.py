@@ -40,13 +40,13 @@ _LATEX_ESCAPES = str.maketrans(
 
 
 @lru_cache(maxsize=16)
-def read(path: Path, text: str) -> Bibliography:
+def read(path: Path, text: str, as_library: bool = False) -> Bibliography:
     is_json = path.suffix.lower() == ".json"
     whole = _load(text, is_json)
     if isinstance(whole, dict):
         whole = whole.get("references", whole.get("items", [whole] if "id" in whole else None))
     if isinstance(whole, list):
-        return Bibliography(from_items(whole, path))
+        return Bibliography(from_items(whole, path, as_library))
     items, problems = [], []
     for line, chunk in _chunks(text, _JSON_ITEM if is_json else _YAML_ITEM):
         item = _load(chunk.strip("[], \t\r\n") if is_json else chunk, is_json)
@@ -55,15 +55,16 @@ def read(path: Path, text: str) -> Bibliography:
                 Problem(path, line, f"an entry is left out: it is not valid {'JSON' if is_json else 'YAML'}")
             )
         items += item if isinstance(item, list) else [item]
-    references = from_items(items, path)
+    references = from_items(items, path, as_library)
     if not references and text.strip():
         return Bibliography((), (Problem(path, 1, "no references are read: it is not a list of CSL items"),))
     return Bibliography(references, tuple(problems))
 
 
-def from_items(items: Iterable[object], path: Path) -> tuple[Reference, ...]:
+def from_items(items: Iterable[object], path: Path, as_library: bool = False) -> tuple[Reference, ...]:
     """References from loaded CSL items, such as the `references` of a Markdown file's front matter."""
-    return tuple(reference for item in items if isinstance(item, dict) and (reference := _reference(item, path)))
+    found = (_reference(item, path, as_library) for item in items if isinstance(item, dict))
+    return tuple(filter(None, found))
 
 
 def _load(text: str, is_json: bool) -> Any:
@@ -124,12 +125,13 @@ def _names(people: object) -> list[tuple[str, str]]:
     return [name for name in names if name[0]]
 
 
-def _reference(item: dict[str, Any], path: Path) -> Reference | None:
+def _reference(item: dict[str, Any], path: Path, as_library: bool) -> Reference | None:
     key = item.get("id") or item.get("citation-key")
     if not isinstance(key, str | int):
         return None
     key = str(key).strip().encode(errors="replace").decode()
-    if "/" in key and isinstance(item.get("citation-key"), str) and key.startswith("http://zotero.org/"):
+    # Pandoc knows an item by its id alone. One that is copied out of a library can take a better name than an address.
+    if as_library and isinstance(item.get("citation-key"), str) and key.startswith("http://zotero.org/"):
         key = _text(item["citation-key"])
     if ":" not in key and isinstance(note := item.get("note"), str) and (standard := _STANDARD_ID.search(note)):
         key = standard[1].encode(errors="replace").decode()

@@ -6,15 +6,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.project.bibliography import bibtex, csl
+from citelsp.project.bibliography import bibtex, csl, ris
 from citelsp.project.bibliography.contents import Bibliography, Problem
 from citelsp.project.bibliography.items import from_item
-from citelsp.project.files import BIBLIOGRAPHY_LIMIT
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT, NotAllUtf8
 from citelsp.project.latest import Latest
 from citelsp.project.manuscript import Manuscript
 from citelsp.reference import Reference
 
 CSL_SUFFIXES = (".json", ".yaml", ".yml")
+BIBTEX_SUFFIXES = (".bib", ".bibtex")
 
 _MOST_REPEATS = 20
 _MERGED: Latest[Bibliography] = Latest()
@@ -28,11 +29,14 @@ def references(manuscript: Manuscript) -> tuple[Reference, ...]:
 def bibliography(manuscript: Manuscript) -> Bibliography:
     r"""The manuscript's own entries: from its files, its \bibitem commands and its front matter."""
     from_files = _read_files(manuscript, manuscript.bibliography_paths, manuscript.embedded_bibliographies)
-    items = [(item.key, item.text, path) for path, item in manuscript.bibitems]
+    items = [(item.key, item.text, item.reference, path) for path, item in manuscript.bibitems]
     aliases = [alias for path in manuscript.paths for alias in manuscript.outline(path).aliases.items()]
 
     def merge() -> Bibliography:
-        found = [*from_files.references, *(from_item(*item) for item in items)]
+        found = list(from_files.references)
+        found += [
+            replace(known, path=path) if known else from_item(key, text, path) for key, text, known, path in items
+        ]
         found += [
             reference for path, inline in manuscript.inline_references for reference in csl.from_items(inline, path)
         ]
@@ -43,11 +47,11 @@ def bibliography(manuscript: Manuscript) -> Bibliography:
 
 def libraries(manuscript: Manuscript) -> Bibliography:
     """The entries of the libraries outside the project."""
-    return _read_files(manuscript, manuscript.library_paths)
+    return _read_files(manuscript, manuscript.library_paths, as_library=True)
 
 
 def _read_files(
-    manuscript: Manuscript, paths: Iterable[Path], embedded: tuple[tuple[Path, str], ...] = ()
+    manuscript: Manuscript, paths: Iterable[Path], embedded: tuple[tuple[Path, str], ...] = (), as_library: bool = False
 ) -> Bibliography:
     files, problems = [], []
     for path in paths:
@@ -55,7 +59,9 @@ def _read_files(
             files.append((path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)))
         except CitelspError as error:
             problems.append(Problem(path, 1, str(error).removeprefix(f"{path}: ")))
-    found = read_bibliography((*files, *embedded))
+    strays = ((path, text) for path, text in files if isinstance(text, NotAllUtf8))
+    problems += [Problem(path, text.first_stray_line, text.warning) for path, text in strays]
+    found = read_bibliography((*files, *embedded), as_library)
     return Bibliography(found.references, (*problems, *found.problems)) if problems else found
 
 
@@ -72,16 +78,19 @@ def _under_aliases(found: list[Reference], aliases: list[tuple[str, str]]) -> li
 
 
 @lru_cache(maxsize=8)
-def read_bibliography(files: tuple[tuple[Path, str], ...]) -> Bibliography:
+def read_bibliography(files: tuple[tuple[Path, str], ...], as_library: bool = False) -> Bibliography:
     """Read (path, text) pairs in the order that the manuscript names them. Never raises on bad contents.
 
     They are read together because one `.bib` may use the strings and cross-references of another.
     """
-    from_bibtex = bibtex.read([(path, text) for path, text in files if path.suffix.lower() not in CSL_SUFFIXES])
+    from_bibtex = bibtex.read([file for file in files if file[0].suffix.lower() not in (*CSL_SUFFIXES, ".ris")])
     found: list[Reference] = []
     problems: list[Problem] = []
     for path, text in files:
-        part = csl.read(path, text) if path.suffix.lower() in CSL_SUFFIXES else from_bibtex[path]
+        if path.suffix.lower() == ".ris":
+            part = ris.read(path, text)
+        else:
+            part = from_bibtex[path] if path in from_bibtex else csl.read(path, text, as_library)
         found += part.references
         problems += part.problems
     return Bibliography(without_repeats(found), tuple(problems))
