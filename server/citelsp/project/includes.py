@@ -161,4 +161,5 @@ class _Walk:
         for target in filter(None, (self._target(path, include) for include in found.includes)):
             if self._may_read(target, format):
                 self._load_package(target)
-        self._package_definitions.append(format.lent_definitions(path, found))
+        lent = self._layout.once(("lent", path), lambda: format.lent_definitions(path, found))
+        self._package_definitions.append(lent)

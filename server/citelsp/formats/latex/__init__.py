@@ -19,6 +19,8 @@ from citelsp.prose.switches import IGNORE_FILE
 _UNKNOWN_FOLDER = re.compile(r"^(?:\\[A-Za-z@]+(?:\{\})?\s*/*)+")
 _JOB_NAME = re.compile(r"\\jobname(?![A-Za-z])(?:\{\})?\s*")
 _FILECONTENTS = re.compile(r"^[ \t]*\\begin\{filecontents\*?\}(?:\[[\w, ]*\])?\{([^{}\n]+\.bib)\}", re.MULTILINE)
+# Journals' templates bring copies of these, whose code tells less than we know of them.
+_KNOWN_PACKAGES = ("trackchanges", "changes", "easyReview", "soul", "ulem", "csquotes", "acronym", "glossaries")
 _MAGIC_LINES = re.compile(r"\ufeff?(?:%\s*[!&][^\n]*\n)*")
 
 
@@ -33,7 +35,7 @@ class Latex(Format):
     never_prose = (".clo", ".dtx", ".bbl", ".bbx", ".cbx", ".aux", ".toc", *definition_suffixes)
     language_ids = ("latex", "tex", "plaintex", "rnoweb", "rsweave")
     signs = ("\\documentclass", "\\section", "\\cite")
-    may_include = re.compile(r"\\(?:sub)?(?:[iI]nput|include(?!graphics)|import|file)")
+    may_include = re.compile(r"\\(?:sub)?(?:[iI]nput|include(?!graphics)|import|file)|child|SweaveInput|\\loadgls")
     may_be_document = re.compile(r"\\documentclass|\{document\}")
 
     def blocks(self, source: str, definitions: Definitions, prose: bool) -> Blocks:
@@ -54,7 +56,9 @@ class Latex(Format):
         # TeX never looks beside the including file, but a chapter that is compiled alone does.
         parent, _, root, project_folder, inner_folders, search_folders = includer
         bases = (*inner_folders, root.parent, *search_folders, parent.parent, project_folder)
-        if include.folder and not include.command.startswith("sub"):
+        if include.command == "child":
+            bases = (parent.parent, *bases)
+        elif include.folder and not include.command.startswith("sub"):
             bases = (root.parent, *bases)
         for name in self.spellings(include.name, root):
             yield from (base / (name + suffix) for suffix in (".tex", "", ".Rnw") for base in dict.fromkeys(bases))
@@ -65,7 +69,9 @@ class Latex(Format):
         return (target.parent,) if include.command.startswith("subfile") else ()
 
     def lent_definitions(self, path: Path, outline: Outline) -> Definitions:
-        return NO_DEFINITIONS if path.suffix == ".cls" else outline.definitions  # a class defines layout, not prose
+        if path.stem in _KNOWN_PACKAGES:
+            return NO_DEFINITIONS
+        return commands.own_words_of_class(outline.definitions) if path.suffix == ".cls" else outline.definitions
 
     def bibliography_folders(self, naming: Path, root: Path) -> list[Path]:
         return [root.parent, naming.parent]

@@ -23,10 +23,9 @@ _ASIDES = frozenset(
     cites footfullcite volcite volcites pvolcite pvolcites fvolcite fvolcites ftvolcite ftvolcites
     svolcite svolcites avolcite avolcites notecite pnotecite fnotecite upcite sidecite""".split()
 )
-_QUOTATIONS = {"textcquote": "", "blockcquote": "", "foreigntextcquote": "m", "foreignblockcquote": "m"}
 # Commands with "cite" in their name that cite nothing, and their arguments.
 NOT_CITATIONS = pairs(
-    """nocite=g nocitemeta=g masknocite=g setcitestyle=g citestyle=g defcitealias=gg shortcites=g bibcite=gg newcites=gg
+    """nocite=g nocitemeta=g masknocite=g setcitestyle=g citestyle=g defcitealias=gg shortcites=g bibcite=gg
     bstctlcite=og citeindextrue= citeindexfalse= citereset=s mancite= AtEveryCite=l AtEveryCitekey=l AtNextCite=l
     AtNextCitekey=l DeclareCiteCommand=smollll DeclareMultiCiteCommand=momm DeclareAutoCiteCommand=momm"""
 )
@@ -41,7 +40,7 @@ _TRAILING_ARGUMENT = frozenset({"citeaffixed", "citefield", "citelist"})
 def is_citation(command: str) -> bool:
     """Known, or named like one: most commands that packages and classes add are."""
     name = command.lower()
-    if name in _QUOTATIONS or name in _NARRATIVE or name in _ASIDES:
+    if name.endswith("cquote") or name in _NARRATIVE or name in _ASIDES:
         return True
     return "cite" in name and command not in NOT_CITATIONS and not _ONLY_NAMED_SO.search(name)
 
@@ -53,7 +52,13 @@ def takes_key_lists(command: str) -> bool:
 def cite(reader: Reader, cursor: Cursor) -> None:
     command, name = cursor.command, cursor.command.lower()
     cursor.arguments("s<((" if takes_key_lists(name) else "s<")
-    lists = [keys] if (keys := _notes_and_keys(cursor, name)) else []
+    keys = _notes_and_keys(cursor, name)
+    if keys and name == "citelist" and "\\" in keys.raw:  # that of amsrefs holds whole commands
+        reader.read(keys)
+        return
+    if keys and is_unit(reader, cursor, keys):
+        keys = cursor.argument("g")
+    lists = [keys] if keys else []
     while lists and takes_key_lists(name) and cursor.peek(_NEXT_IN_LIST):
         resume = cursor.position
         if not (keys := _notes_and_keys(cursor, name)) or not _KEYS.fullmatch(keys.code):
@@ -66,7 +71,16 @@ def cite(reader: Reader, cursor: Cursor) -> None:
         return
     if name in _TRAILING_ARGUMENT or cursor.take(_AMSREFS_NOTE):
         cursor.argument("g")
+    write_citation(reader, cursor, command, lists)
+
+
+def write_citation(reader: Reader, cursor: Cursor, command: str, lists: list[Cursor]) -> None:
     _write(reader, cursor, command, tuple(key for keys in lists for key in _keys_in(reader, keys)), lists[0])
+
+
+def is_unit(reader: Reader, cursor: Cursor, argument: Cursor) -> bool:
+    """With multibbl, each command first names the bibliography that it is for."""
+    return cursor.source.text.startswith("{", cursor.position) and bool(reader.out.lookup(f"unit:{argument.code}"))
 
 
 def cite_if_keys_follow(reader: Reader, cursor: Cursor) -> bool:
@@ -99,18 +113,8 @@ def _write(reader: Reader, cursor: Cursor, command: str, keys: tuple[str, ...], 
     keys_span = Span(min(max(first, start), end), min(max(last, start), end))
     name = command.lower()
     narrative = name in _NARRATIVE or (name not in _ASIDES and bool(re.match("citet|citeauthor|textcite", name)))
-    reader.out.citation(Citation(start, end, keys, command, keys_span, narrative))
-
-
-def _cited_quotation(reader: Reader, cursor: Cursor) -> None:
-    command, start = cursor.command, cursor.start
-    *_, keys, _, words = cursor.arguments(f"s{_QUOTATIONS[command]}oogol")
-    if keys and words:
-        reader.out.atom("“", *cursor.source.span(start, words.position))
-        reader.read(words)
-        cursor.start = words.end
-        reader.out.atom("”", *cursor.span)
-        _write(reader, cursor, command, tuple(_keys_in(reader, keys)), keys)
+    in_note = name.startswith(("foot", "side"))
+    reader.out.citation(Citation(start, end, keys, command, keys_span, narrative, in_note=in_note))
 
 
 def _free_text(reader: Reader, cursor: Cursor) -> None:
@@ -130,5 +134,4 @@ _KNOWN = _NARRATIVE | _ASIDES
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys((*_KNOWN, *map(str.capitalize, _KNOWN), "citeA", "citeN", "citeNP", "citeANP"), cite),
     "citetext": _free_text,
-    **dict.fromkeys(_QUOTATIONS, _cited_quotation),
 }

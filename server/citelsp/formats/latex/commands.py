@@ -4,30 +4,41 @@ import re
 from contextlib import suppress
 
 from citelsp.formats.latex import (
+    bibliographies,
+    chunks,
     citations,
     conditionals,
     declarations,
     defining,
     environments,
+    glossaries,
+    loops,
     macros,
     maths,
+    quotations,
+    slides,
     structure,
+    vocabulary,
     words,
 )
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor, Source
 from citelsp.prose.assembly import DOCUMENT
 from citelsp.prose.blocks import Block
-from citelsp.prose.definitions import NO_DEFINITIONS, Definitions
+from citelsp.prose.definitions import NO_DEFINITIONS, Definitions, Macro
 from citelsp.prose.events import Edge
 from citelsp.prose.paragraph import MATHS
+from citelsp.prose.skipping import DEFAULT_SKIP_SECTIONS, reason_to_skip
 from citelsp.prose.writer import UnreadableError, Writer
 
 # Authors redefine these to change how they look, never what they mean.
 _STANDARD: dict[str, Handler] = words.HANDLERS | structure.HANDLERS | declarations.HANDLERS | defining.HANDLERS
 _STANDARD |= conditionals.HANDLERS | environments.HANDLERS | maths.HANDLERS | citations.HANDLERS
-_CONVENTIONS: dict[str, Handler] = {**words.CONVENTIONS, **structure.CONVENTIONS, **environments.CONVENTIONS}
+_STANDARD |= bibliographies.HANDLERS | chunks.HANDLERS | glossaries.HANDLERS | loops.HANDLERS | quotations.HANDLERS
+_CONVENTIONS: dict[str, Handler] = words.CONVENTIONS | structure.CONVENTIONS | environments.CONVENTIONS
+_CONVENTIONS |= bibliographies.CONVENTIONS | glossaries.CONVENTIONS | quotations.CONVENTIONS | slides.CONVENTIONS
 
+_OFTEN_OWN = ("code", "note", "comment", "say", "highlight", "entry", "py", "ch", "ce", "is", "il", "ia", "software")
 _LONGEST_ALIAS_CHAIN = 8
 _ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
 _HEADING = re.compile(r"[a-z]*?((?:sub){0,2}section|chapter|paragraph)")  # as a class may add: \appendixsection
@@ -71,8 +82,23 @@ def latex_to_text(fragment: str) -> str:
     return " ".join(fragment.replace("{", "").replace("}", "").split())
 
 
+def own_words_of_class(definitions: Definitions) -> Definitions:
+    """Most of a class is layout, and its switches are set by options. What we know the meaning of keeps that."""
+
+    def is_lent(name: str, macro: Macro) -> bool:
+        if name.startswith("begin:"):
+            name = name.removeprefix("begin:")
+            return not (environments.is_known(name) or reason_to_skip(name, DEFAULT_SKIP_SECTIONS) or "@" in macro.body)
+        is_ours = name[1:] in _CONVENTIONS and name[1:] not in _OFTEN_OWN
+        return not (name.startswith("flag:") or is_ours or name[1:] in vocabulary.WORDS) and macros.is_readable(macro)
+
+    return Definitions(entry for entry in definitions.items() if is_lent(*entry))
+
+
 def _dispatch(reader: Reader, cursor: Cursor) -> None:
     written = cursor.command
+    if written.isalpha() and written != "verb":
+        cursor.take(slides.OVERLAY)
     for _ in range(_LONGEST_ALIAS_CHAIN):
         handler = _STANDARD.get(cursor.command)
         if handler and not (handler is citations.cite and _has_own_arguments(reader, cursor, written)):

@@ -34,12 +34,14 @@ def _holds_keys(command: str, group: int, definitions: Definitions, depth: int =
     if macro and depth < 4:
         if alias := alias_of(macro):
             return _holds_keys(alias, group, definitions, depth + 1)
-        mandatory = [number for number, kind in enumerate(macro.signature, 1) if kind not in "os"]
+        mandatory = [number for number, kind in enumerate(macro.signature, 1) if kind not in "os(<"]
         for inner, number in _WRAPPED.findall(macro.body):
             if mandatory[group : group + 1] == [int(number)] and _holds_keys(inner, 0, definitions, depth + 1):
                 return True
         if not mandatory and (last := re.search(rf"\\([a-zA-Z]+)\*?(?:{_NOTE})*$", macro.body[-200:])):
             return _holds_keys(last[1], group, definitions, depth + 1)
+    if command.endswith("cquote"):
+        return group == command.startswith(("foreign", "hyphen", "hybrid"))
     if "volcite" in command:
         return group % 2 == 1
     if command in NOT_CITATIONS:

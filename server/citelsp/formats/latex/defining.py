@@ -4,6 +4,7 @@ import re
 
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor
+from citelsp.prose.assembly import ASSIGNED
 from citelsp.prose.definitions import Macro
 from citelsp.prose.document import Package
 from citelsp.prose.events import Declared, Defined
@@ -11,17 +12,19 @@ from citelsp.prose.events import Declared, Defined
 _NAME = re.compile(r"\s?\\(?:[a-zA-Z@]+|.)|\s?\\?~")
 _CONSTRUCTED_NAME = re.compile(r"\s?\\csname(?:(?!\\endcsname)[^\n]){0,200}\\endcsname")
 _PARAMETER_TEXT = re.compile(r"[^{}\n]{0,200}\n?[ \t]*(?=\{)")
-_PLAIN_PARAMETERS = re.compile(r"(?:#\d)*")
+_PARAMETER = re.compile(r"#\d")
+_BRACKETS = {"()": "(", "<>": "<", "[]": "o"}
 _EQUALS = re.compile(r"[ \t]*=?[ \t]*")
 _SPECIFIER = re.compile(r"([ORDrdteE])((?:[^{\s]{0,2})(?:\{[^{}]*\})?)(?<=[^a-zA-Z])|([mosvgb])")
 _FOLDER = re.compile(r"\{([^{}]+)\}")
-_ACRONYM_FIELD = re.compile(r"\b(short|long|name|text)\s*=\s*(\{(?:[^{}]|\{[^{}]*\})*\}|[^,{}]*)")
 _ENDS_EARLY = re.compile(r"\s?\{")
 
 
 def define(reader: Reader, cursor: Cursor, name: str, macro: Macro) -> None:
     if cursor.source is reader.file:  # what a macro would define when used is not worth the doubt
         reader.out.events.append(Defined(cursor.span[0], name, macro))
+    elif name.startswith("\\") and not macro.signature:
+        reader.out.events.append(Defined(cursor.span[0], ASSIGNED + name, macro))
 
 
 def _body(cursor: Cursor) -> str | None:
@@ -44,10 +47,10 @@ def _specified(specification: Cursor | None) -> tuple[str, tuple[str, ...]]:
     """The usual part of xparse's language."""
     signature, defaults = "", []
     for with_value, value, plain in _SPECIFIER.findall(specification.code if specification else ""):
-        kind = {"O": "o", "b": ""}.get(with_value or plain, plain or "s")
+        kind = {"O": "o", "b": ""}.get(with_value or plain, plain or _BRACKETS.get(value[:2], "s"))
         signature += kind
         if kind == "o":
-            defaults.append(value.strip("{}"))
+            defaults.append(value.removeprefix("[]").strip("{}"))
     return signature, tuple(defaults)
 
 
@@ -56,12 +59,13 @@ def _parameters(cursor: Cursor) -> tuple[str, tuple[str, ...]]:
 
 
 def _command(reader: Reader, cursor: Cursor) -> None:
-    name = cursor.arguments("sm")[-1]
+    _, takes_overlay, name = cursor.arguments("s<m")
     if name and name.code == "\\csname":
         cursor.position = name.position
         cursor.take(_CONSTRUCTED_NAME)
     parameters = _parameters(cursor)
     if (body := _body(cursor)) is not None and name and name.code != "\\csname":
+        body = body.replace(f"#{len(parameters[0]) + 1}", "") if takes_overlay else body
         define(reader, cursor, name.code, Macro(body, *parameters, weak=cursor.command.lower().startswith("provide")))
 
 
@@ -89,8 +93,11 @@ def _def(reader: Reader, cursor: Cursor) -> None:
     if name[0].strip() == "\\input@path":
         start = cursor.span[0]
         reader.out.events += [Declared(start, "folder", Package(folder)) for folder in _FOLDER.findall(body)]
-    elif _PLAIN_PARAMETERS.fullmatch(parameters[0].strip()):
-        define(reader, cursor, name[0].strip(), Macro(body, "m" * parameters[0].count("#")))
+    else:
+        written = re.sub(r"%.*\n?[ \t]*", "", parameters[0]).lstrip().removesuffix("#")
+        delimiters = tuple(_PARAMETER.split(written))
+        macro = Macro(body, "m" * (len(delimiters) - 1), delimiters=delimiters if any(delimiters) else ())
+        define(reader, cursor, name[0].strip(), macro)
 
 
 def _let(reader: Reader, cursor: Cursor) -> None:
@@ -133,26 +140,12 @@ def _short_verbatim(reader: Reader, cursor: Cursor) -> None:
         define(reader, cursor, f"short verb:{sign.code[-1:]}", Macro(""))
 
 
-def _citation_command(reader: Reader, cursor: Cursor) -> None:
-    if name := cursor.arguments("smollll")[1]:
-        define(reader, cursor, name.code, Macro("\\cite", weak=True))
+def _command_like(model: str, signature: str) -> Handler:
+    def handle(reader: Reader, cursor: Cursor) -> None:
+        if name := cursor.arguments(signature)[signature.index("m")]:
+            define(reader, cursor, name.code, Macro(model, weak=True))
 
-
-def _acronym(reader: Reader, cursor: Cursor) -> None:
-    if cursor.command in ("newacronym", "newabbreviation"):
-        _, key, short, long = cursor.arguments("oggg")
-    else:
-        key, short, long = cursor.arguments("gog")
-    if key and long:
-        define(reader, cursor, f"short:{key.code}", Macro((short or key).code))
-        define(reader, cursor, f"long:{key.code}", Macro(long.code))
-
-
-def _glossary_entry(reader: Reader, cursor: Cursor) -> None:
-    key, fields = cursor.arguments("gl")
-    for field, value in _ACRONYM_FIELD.findall(fields.code) if key and fields else ():
-        form = "long" if field == "long" else "short"
-        define(reader, cursor, f"{form}:{key.code if key else ''}", Macro(value.strip(), weak=field == "name"))
+    return handle
 
 
 _XPARSE = ("New", "Renew", "Provide", "Declare")
@@ -166,7 +159,10 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys("def gdef edef xdef".split(), _def),
     **dict.fromkeys("let NewCommandCopy LetLtxMacro".split(), _let),
     **dict.fromkeys("MakeShortVerb DefineShortVerb lstMakeShortInline".split(), _short_verbatim),
-    "DeclareCiteCommand": _citation_command,
+    "DeclareCiteCommand": _command_like("\\cite", "smollll"),
+    "DeclareUrlCommand": _command_like("\\url", "ml"),
+    "CustomVerbatimCommand": _command_like("\\Verb", "mgl"),
+    "urldef": _command_like("URL", "mmv"),
     "newtheorem": _theorem,
     "excludecomment": _environment_like(_COMMENT, "og"),
     "excludeversion": _environment_like(_COMMENT, "og"),
@@ -174,6 +170,4 @@ HANDLERS: dict[str, Handler] = {
     "newtcblisting": _environment_like(_VERBATIM, "ogool"),
     "newminted": _environment_like(_VERBATIM, "ogl"),
     **dict.fromkeys("newmintinline newmint".split(), _inline_code),
-    **dict.fromkeys("newacronym newabbreviation acro acrodef newacro".split(), _acronym),
-    **dict.fromkeys("newglossaryentry DeclareAcronym".split(), _glossary_entry),
 }

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
-from citelsp.formats.latex import maths, vocabulary
+from citelsp.formats.latex import bibliographies, maths, quotations, vocabulary
 from citelsp.formats.latex.reader import Handler, Reader
+from citelsp.formats.latex.slides import OVERLAY
 from citelsp.formats.latex.source import OPAQUE_TO_SEARCH, Cursor
 from citelsp.prose.definitions import unbalanced_environments
 from citelsp.prose.events import Edge, Stop
@@ -15,17 +16,19 @@ _KINDS = {
         subnumcases matrix pmatrix bmatrix prooftree tikzcd xy cd mini maxi argmini argmaxi reaction reactions""",
     "code": """verbatim bverbatim lverbatim saveverbatim verbatimtab verbatimwrite verbatimout spverbatim boxedverbatim
         lstlisting minted alltt code spec hscode tcblisting pyconsole pycode pyblock python sageblock sagesilent
-        luacode sinput soutput scode codeinput codeoutput highlighting ffcode markdown asy gnuplot dot2tex""",
+        luacode sinput soutput scode codeinput codeoutput highlighting ffcode markdown asy gnuplot dot2tex
+        semiverbatim""",
     "comment": "comment filecontents ccsxml icmlauthorlist authinfo",
     "other": """tabular tabularx tabulary tabu longtabu longtable xltabular supertabular xtabular tblr longtblr talltblr
-        nicetabular nicetabularx deluxetable splitdeluxetable planotable ruledtabular tabbing tikzpicture pgfpicture
+        nicetabular nicetabularx longtabs talltabs booktabs deluxetable splitdeluxetable planotable ruledtabular tabbing
+        tikzpicture pgfpicture
         picture pspicture overpic circuitikz axis forest dependency quantikz fmffile feynman mplibcode tikzonimage
         algorithm algorithm2e algorithmic algo pseudocode procedure function struktogramm bytefield ganttchart
         exe xlist tableau avm thebibliography mcitethebibliography biblist references acronym theindex nomenclature""",
     "float": """figure table sidewaysfigure sidewaystable wrapfigure wraptable scfigure sctable marginfigure margintable
         teaserfigure listing scheme floatingfigure""",
     "transparent": """small footnotesize scriptsize tiny large em bf it sloppypar subequations linenomath otherlanguage
-        samepage cjk color singlespace""",
+        samepage onlyenv visibleenv uncoverenv alertenv structureenv cjk color singlespace""",
     "inline list": "inparaenum inparaitem inparadesc inlinelist inlineenum",
 }
 _KIND_OF = vocabulary.by_name(_KINDS)
@@ -33,8 +36,9 @@ _OPAQUE = ("maths", "code", "comment", "other")
 _PACKAGE_PREFIXED = re.compile(r".*(?:verbatim|listing|tabular|picture)[a-z]?|(?:python|cpp|java|bash|haskell)code")
 _ARGUMENTS = vocabulary.pairs(
     """minipage=ooog subfigure=ooog subtable=ooog wrapfigure=ogog wraptable=ogog multicols=go otherlanguage=g cjk=ogg
-    color=og list=ll adjustbox=l restatable=ogg ieeebiography=og ieeebiographynophoto=g"""
+    color=og list=ll adjustbox=l restatable=ogg ieeebiography=og ieeebiographynophoto=g frame=<oo"""
 )
+_TITLED = ("frame", "block")  # in beamer
 _ADJACENT = re.compile(r"[ \t]*[\[{]")
 _OPTIONS_BELOW = re.compile(r"[ \t]*\n[ \t]*(?=\[[^\n]*(?:=|\\cite|\][ \t]*\n|,[ \t]*\n|\n))")
 _SENTENCE = re.compile(r"\w+\s+\w+\s+\w+[^=]*[.!?]\s*$")
@@ -88,11 +92,19 @@ def _up_to_partner(cursor: Cursor, pairs: re.Pattern[str]) -> Cursor | None:
     return cursor.up_to(*closer) if closer and closer[1] <= cursor.end else None
 
 
+def is_known(name: str) -> bool:
+    return name.removesuffix("*").lower() in _KIND_OF
+
+
 def skip_if_opaque(reader: Reader, cursor: Cursor, name: str) -> bool:
     """Go past an environment that has just been opened, if it holds no prose."""
     kind = _kind(reader, name)
     if kind not in _OPAQUE:
         return False
+    for argument in ("o", "go") if kind != "maths" else ():
+        probe = Cursor(cursor.source, cursor.position, cursor.end)
+        if reader.captions(probe.arguments(argument)[-1]):
+            cursor.position = probe.position
     content = _content(reader, cursor, name, kind) or cursor.rest_of_paragraph()
     if kind == "maths":
         maths.display(reader, cursor, content)
@@ -101,11 +113,11 @@ def skip_if_opaque(reader: Reader, cursor: Cursor, name: str) -> bool:
         with reader.out.capture():
             reader.read(content)
     elif kind != "comment":
-        _interruption(reader, cursor, content if kind == "other" else None)
+        interruption(reader, cursor, content if kind == "other" else None)
     return True
 
 
-def _interruption(reader: Reader, cursor: Cursor, content: Cursor | None) -> None:
+def interruption(reader: Reader, cursor: Cursor, content: Cursor | None) -> None:
     if content:
         reader.skim(content)
     if cursor.peek(_CARRIES_ON):
@@ -128,7 +140,13 @@ def _begin(reader: Reader, cursor: Cursor) -> None:
     offset = cursor.span[0]
     macro = reader.out.lookup(f"begin:{name}")
     reader.out.events.append(Edge(offset, (name, *(unbalanced_environments(macro.body)[0] if macro else ())), True))
-    _skip_arguments(reader, cursor, name)
+    if name in quotations.ENVIRONMENTS:
+        closer = cursor.source.partner(_pairs(name, "", False), cursor.start, cursor.position)
+        quotations.open_environment(reader, cursor, name, closer[0] if closer else cursor.position)
+    elif name in bibliographies.ENVIRONMENTS:
+        bibliographies.name_files(reader, cursor, cursor.arguments(bibliographies.ENVIRONMENTS[name])[-1])
+    else:
+        _skip_arguments(reader, cursor, name)
     if kind == "float" and (content := _content(reader, cursor, name, kind)):
         with reader.out.aside("caption", doubtful=True):
             reader.read(content)
@@ -139,15 +157,17 @@ def _skip_arguments(reader: Reader, cursor: Cursor, name: str) -> None:
     """A citation in them, as in a theorem's title, supports the first sentence."""
     macro, first = reader.out.lookup(f"begin:{name}"), len(reader.out.events)
     signature = macro.signature.replace("m", "g") if macro else _ARGUMENTS.get(name.removesuffix("*").lower(), "")
+    cursor.take(OVERLAY)
     found = cursor.arguments(signature)
     while name != "document" and (cursor.take(_OPTIONS_BELOW) or cursor.peek(_ADJACENT)):
         resume = cursor.position
         argument = cursor.argument("o") or cursor.argument("g")
         is_group = cursor.source.text[cursor.position - 1] == "}"
-        if argument is None or (is_group and _SENTENCE.search(argument.code[-200:])):
+        if argument is None or (is_group and not name.endswith(_TITLED) and _SENTENCE.search(argument.code[-200:])):
             cursor.position = resume
             break
         found.append(argument)
+        cursor.take(OVERLAY)
     for argument in found:
         if argument and "cite" in argument.raw:
             reader.skim(argument)
@@ -183,7 +203,7 @@ def _example(reader: Reader, cursor: Cursor) -> None:
         content = _up_to_partner(cursor, _EXAMPLES)
     elif cursor.command in ("ex", "pex") and not cursor.peek(_LINGUEX):
         content = _up_to_partner(cursor, _EXPEX)
-    _interruption(reader, cursor, content or cursor.rest_of_paragraph())
+    interruption(reader, cursor, content or cursor.rest_of_paragraph())
 
 
 HANDLERS: dict[str, Handler] = {"begin": _begin, "end": _end, "endinput": stop}

@@ -2,12 +2,14 @@
 
 import re
 from functools import lru_cache
+from itertools import zip_longest
 
 from citelsp.formats.latex import environments
 from citelsp.formats.latex.citations import is_citation
 from citelsp.formats.latex.reader import Reader
-from citelsp.formats.latex.source import Cursor, Source
+from citelsp.formats.latex.source import GAP, Cursor, Source
 from citelsp.prose.definitions import Macro, unbalanced_environments
+from citelsp.prose.paragraph import code_word
 from citelsp.prose.writer import UnreadableError
 
 # What macros may produce in one block: this much, and so many characters for each that the author wrote.
@@ -16,7 +18,8 @@ _ALLOWANCE, _ALLOWANCE_PER_CHARACTER, _COST_OF_A_CALL = 20_000, 100, 40
 _PARAMETER = re.compile(r"\\.|##|#([1-9])")
 _ALIAS = re.compile(r"\\([a-zA-Z@]+)")
 _EMPTY_GROUP = re.compile(r"\{\}")
-_LAST_COMMAND = re.compile(r"\\([a-zA-Z]+)\*?(?:\[[^\[\]]*\])*(\{\w+\})?$")
+_LAST_COMMAND = re.compile(r"\\([a-zA-Z]+)\*?(?:\[[^\[\]]*\])*(\{[\w+]+\})?$")
+_TAKE_CODE = ("mintinline", "mint", "lstinline", "verb", "Verb", "url", "path", "nolinkurl")
 _VERBATIM = re.compile(r"\\(?:url|href|path|nolinkurl|mintinline|lstinline)\b")
 _PROGRAMMING = re.compile(
     r"\\(?:(?!@ifnextchar\b)[a-zA-Z]*@[a-zA-Z]|@ifnextchar|csname|expandafter|futurelet|[a-z]+_[a-z_]+:)"
@@ -38,7 +41,8 @@ def is_readable(macro: Macro) -> bool:
 
 def expand(reader: Reader, cursor: Cursor, macro: Macro) -> None:
     macro, opened = _completed(macro)
-    found = cursor.arguments(macro.signature)
+    if (found := _arguments(cursor, macro)) is None:
+        return
     if not macro.signature:
         cursor.take(_EMPTY_GROUP)
     if _is_remark(macro) or any(environments.skip_if_opaque(reader, cursor, name) for name in opened):
@@ -46,6 +50,9 @@ def expand(reader: Reader, cursor: Cursor, macro: Macro) -> None:
     defaults = iter(macro.defaults)
     values = [next(defaults, "") if kind == "o" else "" for kind in macro.signature]
     values = [argument.raw if argument else value for argument, value in zip(found, values, strict=True)]
+    for index, kind in enumerate(macro.signature):
+        if kind == "v" and (word := code_word(values[index])) != values[index] and _is_code(macro):
+            found[index], values[index] = None, word
     longest = max(found, key=lambda argument: argument.end - argument.position if argument else -1, default=None)
     text, own = _substituted(macro.body, values, found.index(longest) if longest else -1)
     charge(reader, cursor, len(text))
@@ -53,6 +60,44 @@ def expand(reader: Reader, cursor: Cursor, macro: Macro) -> None:
     reader.read(Cursor(source, 0, len(text)))
     holds_prose = longest is not None and source.low < source.high and " " in longest.raw
     reader.out.group(*cursor.span, "style" if holds_prose else "sealed")
+
+
+def _arguments(cursor: Cursor, macro: Macro) -> list[Cursor | None] | None:
+    r"""None where the text does not fit the pattern of a \def."""
+    if not macro.delimiters:
+        return cursor.arguments(macro.signature)
+    resume, found = cursor.position, []
+    if macro.delimiters[0] and not (cursor.take(GAP) and cursor.take(_delimiter(macro.delimiters[0]))):
+        cursor.position = resume
+        return None
+    for kind, delimiter in zip_longest(macro.signature, macro.delimiters[1:], fillvalue=""):
+        # Only a command is sought beyond the paragraph.
+        rest = Cursor(cursor.source, cursor.position, cursor.end)
+        rest = rest if delimiter.startswith("\\") else Cursor(rest.source, rest.position, rest.rest_of_paragraph().end)
+        found.append(rest.until(_delimiter(delimiter)) if delimiter else rest.argument(kind))
+        if delimiter and found[-1] is None:
+            cursor.source.looked_at(None if rest.end == cursor.end else rest.end)
+            cursor.position = resume
+            return None
+        cursor.position = rest.position
+    return found
+
+
+@lru_cache(maxsize=256)
+def _delimiter(written: str) -> re.Pattern[str]:
+    tokens = re.findall(r"\\[a-zA-Z@]+\s*|\s+|.", written)
+    return re.compile("".join(_token(token.strip()) for token in tokens))
+
+
+def _token(token: str) -> str:
+    if token == "\\par":
+        return r"(?:(?=\n[ \t]*\n|\\par\b|\\end\{document\})|\Z)"
+    return re.escape(token) + "(?![a-zA-Z@])" * (len(token) > 1) if token else r"(?:[ \t]|(?=\n)|\Z)"
+
+
+def _is_code(macro: Macro) -> bool:
+    """Its verbatim argument is shown as code. The words of a link are prose."""
+    return "\\href" not in macro.body
 
 
 @lru_cache(maxsize=2048)
@@ -81,11 +126,12 @@ def _completed(macro: Macro) -> tuple[Macro, list[str]]:
     last = _LAST_COMMAND.search(body[-200:].rstrip())
     if last and len(signature) < 9:
         wants_keys = is_citation(last[1]) and not last[2]
-        if wants_keys or (last[1] == "mintinline" and last[2]) or (last[1] == "lstinline" and not last[2]):
+        if wants_keys or (last[1] in _TAKE_CODE and bool(last[2]) == last[1].startswith("mint")):
+            body = body.replace("\\verb", "\\Verb")  # which takes braces
             body, signature = f"{body}{{#{len(signature) + 1}}}", signature + ("m" if wants_keys else "v")
-    if _VERBATIM.search(body) and signature == "m":
+    if _VERBATIM.search(body) and signature == "m" and not macro.delimiters:
         signature = "v"
-    return Macro(body, signature.replace("m", "l"), macro.defaults), unbalanced_environments(body)[0]
+    return macro._replace(body=body, signature=signature.replace("m", "l")), unbalanced_environments(body)[0]
 
 
 def _substituted(body: str, values: list[str], wanted: int) -> tuple[str, int | None]:

@@ -6,6 +6,7 @@ from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import SOFT_NEWLINE, Cursor
 from citelsp.formats.latex.vocabulary import pairs
 from citelsp.prose.paragraph import MATHS
+from citelsp.prose.typed_citations import RAISED_NUMBERS
 
 _TEXT_WITHIN = r"\\(?:text[a-z]*|[mh]box|intertext)\s*\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\}"
 _COMMON = rf"{_TEXT_WITHIN}|%[^\n]*|{SOFT_NEWLINE}|\\(?=\n)"
@@ -20,6 +21,8 @@ _SIGNS = pairs(r"\times=× \pm=± \sim=∼ \approx=≈ ^\circ=° \mu=μ \leq=≤
 _SIGN = re.compile(r"\^?\\[a-z]+|\\%")
 _SPACING = re.compile(r"\\[,;:! ]|[\s{}~]")
 _PLAIN = re.compile(r"[-+<>∼≈≤≥±]?(?:\d+(?:[.,]\d+)*(?:[-–±×/]\d+(?:\.\d+)?)?)?[%°×]?|μ|[_^]\d+")
+_RAISED = re.compile(r"(?:\{\})?\^(\d|\{.*\})")
+_FONT = re.compile(r"\\(?:text[a-z]*|math[a-z]{2}|mbox|rm|bf)\b")
 _LONGEST_PLAIN = 30
 _TRAILING = re.compile(
     r"(?:\s|[{}&~]|\\[\\,;:! ]|\\(?:q?quad|nonumber|notag|qedhere|qed)\b|\\(?:label|tag\*?|end)\{[^{}]*\}|%[^\n]*)*+"
@@ -36,6 +39,17 @@ def maths_word(formula: str) -> str:
     return formula.lstrip("_^") if _PLAIN.fullmatch(formula) else MATHS
 
 
+def raised_numbers(formula: str) -> str:
+    """Those of a formula that is only a superscript."""
+    raised = _RAISED.fullmatch(formula)
+    return numbers_in(_FONT.sub("", raised[1])) if raised else ""
+
+
+def numbers_in(superscript: str) -> str:
+    numbers = _SPACING.sub("", superscript[:200]).replace("--", "–")
+    return numbers if RAISED_NUMBERS.fullmatch(numbers) else ""
+
+
 def final_punctuation(formula: str) -> str:
     tail = formula[-200:]
     marks = [match for match in _PUNCTUATION.finditer(tail) if match[1]]
@@ -48,6 +62,9 @@ def inline(reader: Reader, cursor: Cursor, formula: Cursor | None) -> None:
         first = len(reader.out.events)
         reader.skim(formula)
         reader.out.restate_citations(first, *cursor.span)
+        return
+    if numbers := raised_numbers(raw):
+        reader.out.raised(numbers, *cursor.span)
         return
     if formula and "cite" in raw:
         reader.skim(formula)

@@ -14,10 +14,11 @@ from citelsp.prose.writer import DEEPEST_NESTING, UnreadableError, Writer, plain
 
 Handler = Callable[["Reader", Cursor], None]
 
-_SPECIAL = re.compile(r"\\(?:[a-zA-Z@]+|.|\Z)|\{|\}|\$|%|~|&|\||\n[ \t]*\n|---?|``?|''", re.DOTALL)
+_SPECIAL = re.compile(r"\\(?:[a-zA-Z@]+|.|\Z)|\{|\}|\$|%|~|&|[|!\"+@§°]|<<|\n[ \t]*\n|---?|``?|''", re.DOTALL)
 # An outline passes over text and inline maths in one step.
-_DECLARES_NOTHING = re.compile(r"(?:[^\\$%|\n]++|\n(?![ \t]*\n)|\$(?:[^$%\\\n]++|\\.)++\$)*+")
+_DECLARES_NOTHING = re.compile(r"(?:[^\\$%|<\n]++|<(?!<)|\n(?![ \t]*\n)|\$(?:[^$%\\\n]++|\\.)++\$)*+")
 _LIGATURES = {"~": NO_BREAK, "&": " ", "--": "–", "---": "—", "``": "“", "''": "”", "`": "‘"}
+_COMMANDS = {"$": "$$", "<": "<<", **dict.fromkeys('|!"+@§°', "||")}  # the names under which bare signs are handled
 _COMMENT = re.compile(r"[^\n]*")
 _INDENT = re.compile(r"\n[ \t]*")
 _MAGIC_ROOT = re.compile(r"[%\s]*!\s*tex\s+root\s*=\s*(\S.*)", re.IGNORECASE)
@@ -25,14 +26,15 @@ _AHEAD = re.compile(
     r"\s*+(?:\\noindent\s?)?(?:(?P<word>[a-z])"
     r"|(?P<display>\\\[|\$\$|\\begin\{(?:equation|align|gather|multline|eqnarray|displaymath)))?"
 )
+_CAPTION_OPTION = re.compile(r"caption|(?:note|remark)\{.*\}")
 _BOLD = re.compile(r"\s*\\(?:bf|bfseries)\b")
 _NEW_SENTENCE = re.compile(
     r"[ \t]*(?:\\\\[ \t]*\n?|\n)[ \t]*[A-Z]|[ \t~]+(?:We|The|This|These|In|To|Our|For|An?|As|It|Given|Let|There)\b"
 )
 # All that matters in text that is not prose.
 _WORTH_SEEING = re.compile(
-    r"%[^\n]*|\\(?P<name>[a-zA-Z]*[cC]ite[a-zA-Z]*|caption(?:of)?|input|subfile|footnote(?:text)?|verb|url|iffalse"
-    r"|acro|bibitem)"
+    r"%[^\n]*|\\(?P<name>[a-zA-Z]*[cC]ite[a-zA-Z]*|[a-z]*caption(?:of|above|below)?|table(?:comments|notetext|refs)|input"
+    r"|subfile|(?:table)?footnote(?:text)?|verb|url|iffalse|acro(?:plural)?|bib(?:item)?)"
     r"(?![a-zA-Z])|\\."
 )
 
@@ -68,6 +70,10 @@ class Reader:
 
     def jump_later(self, source: Source, start: int, end: int) -> None:
         self.jumps[source, start] = end
+        self.hold_until(source, end)
+
+    def hold_until(self, source: Source, end: int) -> None:
+        """The block does not end before this."""
         if source is self.file:
             self._held_until = max(self._held_until, end)
 
@@ -80,6 +86,15 @@ class Reader:
         with self.out.capture() as pieces:
             self.read(part)
         return plain_text(pieces)
+
+    def captions(self, options: Cursor | None) -> bool:
+        """Those that are given as options, with a table's notes. Whether there are any."""
+        found = [value for name, value in (options.settings() if options else ()) if _CAPTION_OPTION.fullmatch(name)]
+        for value in found:
+            with self.out.aside("caption"):
+                value.argument("o")
+                self.read(value)
+        return bool(found)
 
     def skim(self, part: Cursor) -> None:
         """Pass over a table, a drawing or maths, but for its captions, footnotes, citations and includes."""
@@ -120,10 +135,10 @@ class Reader:
             if start > cursor.position:
                 self._write(source, cursor.position, start)
             cursor.start, cursor.position = start, match.end()
-            if token[0] == "\\" or token in "$|":
+            if token[0] == "\\" or token[0] in _COMMANDS:
                 if token == "\\\n" and BLANK_LINE.match(text, start + 1):
                     cursor.position -= 1
-                cursor.command = token[1:] if token[0] == "\\" else token * 2  # "$$" and "||" name the bare signs
+                cursor.command = token[1:] if token[0] == "\\" else _COMMANDS[token[0]]
                 self._dispatch(self, cursor)
             elif token[0] == "\n" and self._runs_on(cursor):
                 out.atom(" ", *cursor.span)

@@ -1,13 +1,14 @@
 """Text being read, be it the file or a macro's expansion, and a cursor that takes arguments from it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from citelsp.prose.blocks import BLANK_LINE
 
 # What no search for a partner may look into: comments, and arguments in which % and braces are ordinary.
 OPAQUE_TO_SEARCH = (
-    r"%[^\n]*|\\(?:verb\*?|lstinline)(?P<bar>[^a-zA-Z\s{\[*]).{0,300}?(?P=bar)"
+    r"%[^\n]*|\\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]*\])?)(?P<bar>[^a-zA-Z\s{}\[*\\#]).{0,300}?(?P=bar)"
     r"|\\(?:url|href|nolinkurl|path|doi|lstinline|mintinline\{\w+\})\{[^{}\n]*\}"
 )
 SOFT_NEWLINE = r"\n(?![ \t]*\n)"
@@ -26,6 +27,10 @@ _DELIMITED = {
 _VERBATIM_GROUP = re.compile(r"\{(?:[^{}\n]++|\{(?:[^{}\n]++|\{[^{}\n]*+\})*+\})*+\}")
 _VERBATIM_BARS = re.compile(r"([^a-zA-Z\s{]).{0,300}?\1")
 _TOKEN = re.compile(r"\\(?:[a-zA-Z@]+|.)|[^\s{}%$]")
+_SETTING_NAME = re.compile(r"(?:[\s,]|%[^\n]*)*+((?:[^=,{}]|\{[^{}]*\})*+)(=?)")
+_END_OF_SETTING = re.compile(r",|\Z")
+_UNBRACED = re.compile(r"\\(?:[a-zA-Z@]+|.)|%[^\n]*|[^{}]", re.DOTALL)
+_LONGEST_DELIMITED = 20_000
 _COMMENT = re.compile(r"(\\.)|%[^\n]*\n?[ \t]*")
 
 
@@ -123,6 +128,29 @@ class Cursor:
         end = blank.start() if blank else self.end
         return self.up_to(end, end)
 
+    def until(self, delimiter: re.Pattern[str]) -> "Cursor | None":
+        """What stands before a delimiter that is outside all braces. Braces round all of it are dropped, as in TeX."""
+        text, position = self.source.text, self.position
+        while position < self.end and not (closer := delimiter.match(text, position, self.end)):
+            group = self.source.partner(_BRACES, position, position + 1) if text[position] == "{" else None
+            plain = _UNBRACED.match(text, position, self.end)
+            if not (group or plain) or position > self.position + _LONGEST_DELIMITED:
+                return None
+            position = group[1] if group else plain.end() if plain else position
+        if position >= self.end and not (closer := delimiter.match(text, self.end, self.end)):
+            return None
+        whole = self.up_to(position, closer.end() if closer else position)
+        probe = Cursor(self.source, whole.position, whole.end)
+        inner = probe.argument("G")
+        return inner if inner and not probe.code else whole
+
+    def settings(self) -> Iterator[tuple[str, "Cursor"]]:
+        """This stretch as a list of name=value."""
+        rest = Cursor(self.source, self.position, self.end)
+        while (name := rest.take(_SETTING_NAME)) and name[0]:
+            if name[2] and (value := rest.until(_END_OF_SETTING)):
+                yield name[1].strip(), value
+
     def arguments(self, signature: str) -> list["Cursor | None"]:
         return [self.argument(kind) for kind in signature]
 
@@ -130,7 +158,8 @@ class Cursor:
         """Take one if it is there, and closed.
 
         "s" is a star; "o", "(" and "<" are optional; "g" is a group within the paragraph; "m" is that or a single
-        token; "l" is like "m" but may hold several paragraphs; "v" is verbatim, in braces or between bars.
+        token; "G" and "l" are like "g" and "m" but may hold several paragraphs; "v" is verbatim, in braces or
+        between bars.
         """
         text, start = self.source.text, self.position
         if start < self.end and text[start] in " \t\n%" and kind != "s":
@@ -147,7 +176,7 @@ class Cursor:
             if match:
                 return self._cut(start, match.end(), 1)
         if text[start] == "{":
-            return self._group(start, kind == "l")
+            return self._group(start, kind in "lG")
         token = _TOKEN.match(text, start, self.end) if kind in "ml" else None
         return self._cut(start, token.end(), 0) if token else None
 

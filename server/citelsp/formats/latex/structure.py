@@ -3,6 +3,7 @@
 import re
 
 from citelsp.formats.latex.reader import Handler, Reader
+from citelsp.formats.latex.slides import OVERLAY
 from citelsp.formats.latex.source import Cursor
 from citelsp.prose.assembly import RUN_IN_LEVEL
 from citelsp.prose.events import Edge, Heading
@@ -67,13 +68,14 @@ def _region(reader: Reader, cursor: Cursor) -> None:
 
 def _item(reader: Reader, cursor: Cursor) -> None:
     _, label = cursor.arguments("<o")
+    cursor.take(OVERLAY)
     if reader.inline_lists:
         reader.out.atom(" ", *cursor.span)
         return
     reader.out.end_paragraph("item")
     if label and cursor.peek(_LOWER_CASE_NEXT) and re.search(r"[^\W\d]{3}[} ]*$", label.code[-20:]):
         reader.read(label)  # it is the sentence's subject
-        reader.out.group(*cursor.span, "sealed")
+        reader.out.group(*cursor.span, "label")
         reader.out.atom(" ", cursor.span[1], cursor.span[1])
     elif label:
         first = len(reader.out.events)
@@ -91,9 +93,17 @@ def _footnote(reader: Reader, cursor: Cursor) -> None:
 
 
 def _caption(reader: Reader, cursor: Cursor) -> None:
-    cursor.arguments("sgo" if cursor.command == "captionof" else "so")
-    with reader.out.aside("caption"):
-        reader.read(cursor.argument("l"))
+    cursor.arguments("sgo" if cursor.command in ("captionof", "tablenotetext") else "so")
+    for text in cursor.arguments("lol" if cursor.command == "bicaption" else "l")[::2]:
+        with reader.out.aside("caption"):
+            reader.read(text)
+
+
+def _captioned(reader: Reader, cursor: Cursor) -> None:
+    options, *parts = cursor.arguments("oGGG" if cursor.command == "ctable" else "og")
+    reader.captions(options)
+    for part in filter(None, parts):
+        reader.skim(part)
 
 
 def _subfloat(reader: Reader, cursor: Cursor) -> None:
@@ -114,7 +124,10 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("footnote", "footnotetext", "endnote", "sidenote", "tablefootnote"), _footnote),
     **dict.fromkeys(("caption", "captionof", "subcaption", "subcaptionbox", "tablecaption", "figcaption"), _caption),
     **dict.fromkeys(("tablecomments", "topcaption", "bottomcaption", "captionabove", "captionbelow"), _caption),
+    **dict.fromkeys(("tablenotetext", "tablerefs", "captionbox", "bicaption", "tabcaption", "processtable"), _caption),
+    **dict.fromkeys(("ctable", "lstinputlisting"), _captioned),
     **dict.fromkeys(("subfloat", "subfigure", "subtable"), _subfloat),
     **dict.fromkeys(("par", "maketitle", "bigskip", "medskip", "smallskip", "tableofcontents"), _paragraph_break),
 }
 CONVENTIONS: dict[str, Handler] = dict.fromkeys((*_REGIONS.split(), *_REGIONS_BY_OTHER_NAMES), _region)
+CONVENTIONS |= dict.fromkeys(("tbl", "tabnote", "sidecaption"), _caption)

@@ -1,6 +1,7 @@
 """Commands that need no code of their own: what each takes, and what it prints.
 
-A signature has a letter for each argument, as in `Cursor.argument`; a final "T" is the argument whose text is kept.
+A signature has a letter for each argument, as in `Cursor.argument`; "T" is the argument whose text is kept.
+So is "F", but a bare citation within it does not compile; nor, even in a box, within "S".
 """
 
 
@@ -23,14 +24,16 @@ STANDARD = by_name(
             large Large LARGE huge Huge em it bf sf tt rm sc sl itshape bfseries mdseries upshape scshape slshape
             rmfamily sffamily ttfamily boldmath unboldmath strut null hline toprule midrule bottomrule qed qedhere
             FloatBarrier balance linenumbers nolinenumbers singlespacing onehalfspacing doublespacing frenchspacing
-            printindex makeindex makeglossaries glsresetall acresetall today vfill hrule unless @ - / ! ) ]""",
+            printindex makeindex makeglossaries glsresetall acresetall today vfill hrule unless @ - / ! ) ]
+            DIFaddbegin DIFaddend DIFdelbegin DIFdelend DIFaddbeginFL DIFaddendFL DIFdelbeginFL DIFdelendFL""",
         "o": """linebreak nolinebreak pagebreak nopagebreak footnotemark printbibliography printglossary printglossaries
-            printacronyms twocolumn""",
-        "sog": """label index glossary vspace addvspace includegraphics includesvg includepdf lstinputlisting
+            printacronyms twocolumn listofchanges""",
+        "sog": """label index glossary vspace addvspace includegraphics includesvg includepdf
             verbatiminput VerbatimInput color pagecolor pagestyle thispagestyle pagenumbering enlargethispage phantom
             hphantom vphantom stepcounter refstepcounter selectlanguage linespread setstretch graphicspath includeonly
             theoremstyle urlstyle usetikzlibrary hyphenation cline markright newlength fontfamily fontseries fontshape
-            glsadd noalign plotone epsscale epsfig psfig tnote tablenotemark""",
+            glsadd noalign plotone epsscale epsfig psfig tnote tablenotemark SweaveOpts
+            addeditor definechangesauthor glsreset glsunset acused acreset""",
         "sol": """title subtitle author date thanks affiliation affil institute todo missingfigure
             marginpar hypersetup captionsetup lstset tikzset pgfplotsset geometry sisetup setlist tcbset setminted
             AtBeginDocument AtEndDocument typeout message pdfinfo tikz xymatrix sout deleted pdfcomment tablehead
@@ -43,8 +46,13 @@ STANDARD = by_name(
         "mll": "DeclarePairedDelimiter",
         "oggg": "addcontentsline definecolor crefname Crefname",
         "gol": "newcolumntype",
-        "soT": """emph textit textsl textsc textsf textrm textup textmd textnormal text mbox hbox fbox underline uline
-            textsubscript textsuperscript MakeUppercase MakeLowercase uppercase lowercase centerline added""",
+        "soT": """emph textit textsl textsc textsf textrm textup textmd textnormal text mbox hbox fbox underline
+            textsubscript MakeUppercase MakeLowercase centerline added chadded""",
+        "S": "uppercase lowercase",
+        "F": "uline uuline uwave dashuline dotuline DIFadd DIFaddFL",
+        "TG": "texorpdfstring",
+        "oG": "xout chdeleted chcomment DIFdel DIFdelFL pdfmargincomment strikeThrough",
+        "oTG": "chreplaced pdfmarkupcomment pdftooltip",
         "ooT": "makebox framebox",
         "ogT": "textcolor colorbox rotatebox foreignlanguage hyperlink hypertarget adjustbox",
         "goT": "scalebox",
@@ -58,26 +66,49 @@ CONVENTIONAL = by_name(
     {
         "": """lsptoprule lspbottomrule z zl xe IEEEpeerreviewmaketitle iclrfinalcopy aclfinalcopy cvprfinalcopy
             BibitemOpen EOS""",
-        "o": "largerpage togglepaper",
+        "o": "largerpage togglepaper pause cbstart cbend cbdelete glsaddall",
         "sog": """is il ia iw orcid orcidlink inst altaffiliation shorttitle shortauthors titlerunning authorrunning
             correspondingauthor ccsdesc pacs received revised accepted published jambox ChapterDOI BibitemShut
-            bibAnnoteFile icmltitle icmltitlerunning icmlkeywords""",
-        "sol": "comment fixme fxnote address email TODO FIXME ignore marginnote software facilities",
+            bibAnnoteFile icmltitle icmltitlerunning icmlkeywords column""",
+        "sol": "comment fixme address email TODO FIXME ignore marginnote software facilities",
         "gg": "epigraph altaffiltext icmlaffiliation icmlcorrespondingauthor",
-        "T": "isi ili iai hl natexlab bibnamefont bibfnamefont citenamefont",
+        "T": "isi ili iai natexlab bibnamefont bibfnamefont citenamefont",
         "gT": "bibinfo bibfield",
+        # Revisions, as if all were accepted: AASTeX, A&A, changes, trackchanges, easyReview, fixme and soul.
+        "oG": "remove note explain st LEt LEm",
+        "oF": "add hl ul so caps",
+        "oT": "highlight chhighlight highLight",
+        "oTG": "replaced",
+        "oFG": "annote",
+        "oGF": "change replace substitute",
+        "mT": "edit",
+        "mG": "authorcomment",
     }
 )
 
 # What these print is LaTeX again.
 WORDS = {character: character for character in "%$&#_{}"} | {"etal": "et al."}
+WORDS |= {"harvardand": "and", "harvardyearleft": "(", "harvardyearright": ")", "bibrangedash": "–"}
 WORDS |= pairs(
     r"""TeX=TeX LaTeX=LaTeX LaTeXe=LaTeX2e BibTeX=BibTeX XeLaTeX=XeLaTeX slash=/ hyp=- textbackslash=\ textunderscore=_
     textasciitilde=∼ textless=< textgreater=> textbar=| textmu=μ S=§ P=¶ pounds=£ euro=€ degree=° dots=… ldots=…
     eg=e.g. Eg=E.g. ie=i.e. Ie=I.e. cf=cf. etc=etc. vs=vs. wrt=w.r.t."""
 )
 SPACES = (" ", "\n", "\t", ",", ";", ":", ">", "nobreakspace", "thinspace")  # after which no sentence starts
-WIDE_SPACES = ("quad", "qquad", "enspace", "enskip", "space", "hfill", "hfil", "newline", "newblock", "and", "break")
+WIDE_SPACES: tuple[str, ...] = (
+    "quad",
+    "qquad",
+    "enspace",
+    "enskip",
+    "space",
+    "hfill",
+    "hfil",
+    "newline",
+    "newblock",
+    "and",
+    "break",
+)
+WIDE_SPACES += tuple(f"bibnamedelim{letter}" for letter in "abcdi")
 
 # The word that a cross-reference prints before its number; "" where it prints none, and None where the label tells.
 REFERENCES: dict[str, str | None] = {

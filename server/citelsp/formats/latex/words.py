@@ -1,12 +1,13 @@
-"""Commands that print words: accents, symbols, units, acronyms, cross-references, links, code and styled text."""
+"""Commands that print words: accents, symbols, units, cross-references, links, code and styled text."""
 
 import re
 import unicodedata
 from functools import lru_cache
 from typing import Any
 
-from citelsp.formats.latex import macros, vocabulary
+from citelsp.formats.latex import vocabulary
 from citelsp.formats.latex.citations import NOT_CITATIONS
+from citelsp.formats.latex.maths import numbers_in
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor
 from citelsp.prose.paragraph import MATHS, NO_BREAK, code_word
@@ -23,7 +24,6 @@ _UNIT_PART = re.compile(r"\\([a-zA-Z]+)\s*|[\\{}^$]")
 _UNCLOSED = re.compile(r"\{[^\s{}]*")
 _ONLY_WORDS = re.compile(r"[\w\s.,;:'’“”!?()/–—-]*")
 _NOT_ONLY_TEXT = re.compile(r"\\(?:\w*cite|footnote|texttt)")
-_UP_TO_BAR = re.compile(r"([^|\n]*)\|")
 _BOLD = ("textbf",)
 
 
@@ -86,41 +86,45 @@ def _glue(reader: Reader, cursor: Cursor) -> None:
 
 
 def _by_signature(signature: str) -> Handler:
-    dropped, keeps_text = signature.removesuffix("T"), signature.endswith("T")
+    dropped, kept, dropped_after = (*re.split("([TFS])", signature), "", "")[:3]
 
     def handle(reader: Reader, cursor: Cursor) -> None:
         found = cursor.arguments(dropped)
-        if keeps_text:
-            start, bold = cursor.start, cursor.command in _BOLD and reader.out.is_blank
-            reader.read(cursor.argument("l"))
+        if not kept:
+            if found and found[-1] is None and dropped[-1] in "glG":
+                cursor.take(_UNCLOSED)
+            return
+        start, bold = cursor.start, cursor.command in _BOLD and reader.out.is_blank
+        text, *_ = cursor.arguments("l" + dropped_after)
+        if kept == "T":
+            reader.read(text)
             reader.styled(cursor, start, bold)
-        elif found and found[-1] is None and dropped[-1] in "gl":
-            cursor.take(_UNCLOSED)
+        else:
+            with (reader.out.fragile if kept == "F" else reader.out.raw)(*cursor.span):
+                reader.read(text)
 
     return handle
 
 
-def _first_of_two(reader: Reader, cursor: Cursor) -> None:
-    reader.read(cursor.arguments("oll")[1])
-    reader.out.group(*cursor.span, "style")
+def _superscript(reader: Reader, cursor: Cursor) -> None:
+    text = cursor.argument("l")
+    if text and (numbers := numbers_in(text.raw)):
+        reader.out.raised(numbers, *cursor.span)
+    else:
+        reader.read(text)
+        reader.out.group(*cursor.span, "style")
+
+
+def _remark(reader: Reader, cursor: Cursor) -> None:
+    """With a star, fixme's notes are on the text that follows."""
+    if cursor.arguments("soG")[0]:
+        reader.read(cursor.argument("G"))
+        reader.out.group(*cursor.span, "style")
 
 
 def _drop_capital(reader: Reader, cursor: Cursor) -> None:
     _, initial, rest = cursor.arguments("ogg")
     reader.out.atom(reader.plain(initial) + reader.plain(rest).lower(), *cursor.span)
-
-
-def _quotation(reader: Reader, cursor: Cursor) -> None:
-    _, source, _, words = cursor.arguments("sool")
-    if words:
-        reader.out.atom("“", *cursor.source.span(cursor.start, words.position))
-        reader.read(words)
-        reader.out.atom("”", *cursor.source.span(words.end, cursor.position))
-        reader.out.group(*cursor.span, "style")
-    if source:
-        first = len(reader.out.events)
-        reader.skim(source)
-        reader.out.restate_citations(first, cursor.span[1], cursor.span[1])
 
 
 def reference_word(label: str) -> str:
@@ -171,12 +175,13 @@ def _verbatim(reader: Reader, cursor: Cursor) -> None:
     reader.out.symbol(code_word(code), *cursor.span)
 
 
-def _bar(reader: Reader, cursor: Cursor) -> None:
-    r"""Code, after \MakeShortVerb or its like."""
-    if reader.out.lookup("short verb:|") and (code := cursor.take(_UP_TO_BAR)):
+def _short_verbatim(reader: Reader, cursor: Cursor) -> None:
+    r"""Code between two signs, after \MakeShortVerb or its like."""
+    sign = cursor.source.text[cursor.start]
+    if reader.out.lookup(f"short verb:{sign}") and (code := cursor.take(re.compile(rf"([^{sign}\n]*)[{sign}]"))):
         reader.out.symbol(code_word(code[1]), *cursor.span)
     else:
-        reader.out.atom("|", *cursor.span)
+        reader.out.atom(sign, *cursor.span)
 
 
 def _computed(reader: Reader, cursor: Cursor) -> None:
@@ -221,25 +226,6 @@ def _chemical(reader: Reader, cursor: Cursor) -> None:
     reader.out.symbol(formula if re.fullmatch(r"[\w()+-]{1,20}", formula) else MATHS, *cursor.span)
 
 
-def _acronym(reader: Reader, cursor: Cursor) -> None:
-    command, key = cursor.command, cursor.arguments("sog")[-1]
-    if key is None:
-        return
-    name = command.lower()
-    short, long = reader.out.lookup(f"short:{key.code}"), reader.out.lookup(f"long:{key.code}")
-    plural = "s" if name.endswith(("pl", "p", "plural")) else ""
-    text = (short.body if short else key.code.rpartition(":")[2].replace("_", " ")) + plural
-    if long and name.startswith(("acf", "acrfull", "glsxtrfull")):
-        text = f"{long.body}{plural} ({text})"
-    elif long and (name.startswith("acl") or "long" in name):
-        text = long.body + plural
-    macros.read_text(reader, cursor, text[:1].upper() + text[1:] if command[0].isupper() else text)
-
-
-_ACRONYMS = """gls glspl glstext glsfirst glsplural glsname glsentryshort glsentrylong glsentrytext glsxtrshort
-    glsxtrlong glsxtrfull acrshort acrshortpl acrlong acrlongpl acrfull acrfullpl ac acp acs acsp acl
-    aclp acf acfp""".split()
-
 _QUANTITIES = "SI si num qty unit ang SIrange qtyrange numrange SIlist qtylist numlist numprint"
 _REGISTERS = "vskip hskip kern penalty looseness parindent parskip baselineskip tabcolsep itemsep hangindent tolerance"
 HANDLERS: dict[str, Handler] = {
@@ -251,22 +237,20 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys((*vocabulary.REFERENCES, "eqref"), reference),
     **dict.fromkeys(("url", "nolinkurl", "doi"), _url),
     **dict.fromkeys(("href", "hyperref"), _link),
-    **dict.fromkeys(("verb", "Verb", "lstinline", "mintinline", "mint"), _verbatim),
-    **dict.fromkeys(("texorpdfstring", "replaced"), _first_of_two),
-    **dict.fromkeys(("enquote", "textquote", "blockquote"), _quotation),
+    **dict.fromkeys(("verb", "Verb", "lstinline", "mintinline", "mint", "spverb", "UseVerb"), _verbatim),
+    "textsuperscript": _superscript,
     "texttt": _typewriter,
-    "||": _bar,
+    "||": _short_verbatim,
     "onedot": _one_dot,
 }
 CONVENTIONS: dict[str, Handler] = {
     **{name: _by_signature(signature) for name, signature in vocabulary.CONVENTIONAL.items()},
     **dict.fromkeys((accent for accent in _ACCENTS if accent.isalpha()), _accent),
-    **dict.fromkeys((*_ACRONYMS, *(name.capitalize() for name in _ACRONYMS), "GLS"), _acronym),
+    **dict.fromkeys(("fxnote", "fxwarning", "fxerror", "fxfatal"), _remark),
     **dict.fromkeys(_QUANTITIES.split(), _quantity),
     **dict.fromkeys(("ce", "ch"), _chemical),
     **dict.fromkeys(("IEEEPARstart", "lettrine", "PARstart"), _drop_capital),
-    **dict.fromkeys(("Sexpr", "py", "sage", "variable", "pgfmathprintnumber", "arabic", "roman"), _computed),
+    **dict.fromkeys(("py", "sage", "variable", "pgfmathprintnumber", "arabic", "roman"), _computed),
     "path": _verbatim,
     "code": _typewriter,
-    "say": _quotation,
 }
