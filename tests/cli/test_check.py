@@ -106,10 +106,26 @@ def test_a_zip_file_is_read_where_it_lies(citelsp, tmp_path):
 
 
 def test_a_file_that_cannot_be_read_does_not_stop_the_others(citelsp, write):
-    write("old.tex", "Un caf\xe9 sur la mousse.".encode("latin-1"))
+    write("old.tex", "Un caf\xe9 sur la mousse.".encode("utf-16"))
     outcome = citelsp("check", "old.tex", "main.tex", "--format", "json")
     assert (outcome.status, len(places(outcome))) == (2, 2)
     assert outcome.err.startswith("error: old.tex: not UTF-8") and outcome.err.count("\n") == 1
+
+
+@pytest.mark.parametrize("form", ["text", "json", "html", "sarif", "github"])
+def test_latin_1_bytes_get_one_warning_in_every_format(citelsp, write, form):
+    write("old.tex", b"% \xa9 1998\nThe caf\xe9 rocks are covered with lichen.\n")
+    outcome = citelsp("check", "old.tex", "--format", form, "--threshold", "0")
+    assert (outcome.status, outcome.err.count("old.tex:1: Not all of this file is UTF-8")) == (1, 1)
+    assert any(f"caf{spelt}" in outcome.out for spelt in ("é", "\\u00e9", "&#233;"))
+
+
+@pytest.mark.parametrize(("before", "status"), [("", 2), ("% citelsp: off\n", 0)])
+def test_a_paragraph_past_the_limit_fails_the_check_unless_it_is_switched_off(citelsp, write, before, status):
+    write("long.tex", before + "word " * 11_000)
+    outcome = citelsp("check", "long.tex")
+    assert "skipped a paragraph" in outcome.err
+    assert (outcome.status, "No findings" in outcome.out) == (status, not status)
 
 
 def test_warnings_go_to_standard_error_with_their_line(citelsp, write):

@@ -27,7 +27,7 @@ def test_latex_declarations():
     assert found.packages == (Package("biblatex", ("style=apa",)), Package("a"), Package("b"))
     assert [file.path for file in found.bibliographies] == ["a,b.bib", "c", "d"]
     assert [include.folder + include.path for include in found.includes] == ["text/one", "two", "three/four", "ch/five"]
-    assert [item[1:] for item in found.bibliography_items] == [("k", "A. Okoro. Silt.")]
+    assert [item[1:3] for item in found.bibliography_items] == [("k", "A. Okoro. Silt.")]
 
 
 def test_markdown_declarations():

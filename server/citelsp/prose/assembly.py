@@ -115,6 +115,7 @@ class Assembly:
                     self._follow(event, base + event.offset)
         if self._ignore_file:
             sentences = [sentence._replace(skipped=SWITCHED_OFF) for sentence in sentences]
+            self._excuse_unread()
         for offset in self._hidden & self._contexts.keys():
             self._contexts[offset] = Context(prose=False)
         return Document(tuple(sentences), tuple(self._warnings), tuple(self._citations), self._contexts)
@@ -145,7 +146,9 @@ class Assembly:
         elif type(event) is Hidden:
             self._hidden.add(offset)
         elif type(event) is Problem:
-            self._warnings.append(event._replace(offset=offset))
+            self._warnings.append(
+                Problem(offset, event.message, event.unread and not (self._off or self._skipped_section))
+            )
 
     def _heading(self, heading: Heading) -> None:
         self._section = heading.title
@@ -189,11 +192,16 @@ class Assembly:
             context = self._contexts[offset]
             self._contexts[offset] = context._replace(skipped=context.skipped or reason)
 
+    def _excuse_unread(self) -> None:
+        """What was past a limit so far would not have been checked anyway."""
+        self._warnings[:] = [warning._replace(unread=False) for warning in self._warnings]
+
     def _drop_preamble(self) -> None:
         """Some classes want the abstract there, and that stays."""
         self._began = True
         self._sentences[:] = [sentence for sentence in self._sentences if sentence.skipped in self._skip_sections]
         self._hidden.update(offset for offset, context in self._contexts.items() if not context.skipped)
         self._citations.clear()
+        self._excuse_unread()
         self._open.clear()
         self._skipped_section = None

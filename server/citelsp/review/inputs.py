@@ -19,6 +19,11 @@ class Inputs(NamedTuple):
     errors: list[str]  # for each file that could not be read, and is left out
 
     @property
+    def complete(self) -> bool:
+        """No file and no paragraph is left unread."""
+        return not self.errors and not any(notice.unread for draft in self.drafts for notice in draft.notices)
+
+    @property
     def manuscripts(self) -> list[Manuscript]:
         return list({draft.manuscript.root: draft.manuscript for draft in self.drafts}.values())
 
@@ -31,7 +36,7 @@ class Inputs(NamedTuple):
         notices = {notice: draft for draft in self.drafts for notice in draft.notices}
         return [
             f"{path}:{draft.lines(path).position(offset).line}: {message}"
-            for (path, offset, message), draft in notices.items()
+            for (path, offset, message, _), draft in notices.items()
         ]
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from citelsp.errors import CitelspError
 from citelsp.project.bibliography.managers import exported_by
-from citelsp.project.bibliography.reading import CSL_SUFFIXES, libraries, references
+from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES, libraries, references
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT
 from citelsp.project.manuscript import Manuscript
 from citelsp.reference import Reference
@@ -25,7 +25,7 @@ def add_library_entry(manuscript: Manuscript, key: str) -> Edit | str | None:
 
 def add_entry(manuscript: Manuscript, reference: Reference) -> Edit | str:
     """The edit that appends it to the first `.bib` that is kept by hand; else what the author can do instead."""
-    paths = [path for path in manuscript.bibliography_paths if path.suffix.lower() not in CSL_SUFFIXES]
+    paths = [path for path in manuscript.bibliography_paths if path.suffix.lower() in BIBTEX_SUFFIXES]
     try:
         bibs = [(path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)) for path in paths]
     except CitelspError as error:

@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
     with ProgressLine() as progress:
         open_model = partial(open_predictor, progress=progress, cache=not arguments.no_cache)
         reviews = review_all(inputs.drafts, open_model, progress)
-        report = _report(reviews, arguments, complete=not inputs.errors)
+        report = _report(reviews, arguments, complete=inputs.complete)
         report.rank_references(progress)
     for notice in report.notices:
         console.warning(notice)
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
         console.note(f"{report.summary} The report is in {output}.")
     else:
         write(report, sys.stdout)
-    return Status.FAILED if inputs.errors else Status.FOUND if report.entries else Status.DONE
+    return Status.FAILED if not inputs.complete else Status.FOUND if report.entries else Status.DONE
 
 
 def _report(reviews: Sequence[Review], arguments: Namespace, complete: bool) -> Report:

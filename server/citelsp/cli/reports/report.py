@@ -69,7 +69,7 @@ class Report:
     threshold: float | None = None  # None where the method decides by a rule of its own
     presets: Mapping[str, float] = field(default_factory=dict)  # the threshold of each named sensitivity
     notices: Sequence[str] = ()
-    complete: bool = True  # every file could be read
+    complete: bool = True  # every file and paragraph could be read
 
     @property
     def entries(self) -> list[Entry]:
@@ -88,6 +88,8 @@ class Report:
     def summary(self) -> str:
         checked = counted(sum(len(file.draft.wanted) for file in self.files), "sentence")
         parts = [f"{tally(self.entries).capitalize()} in {counted(len(self.files), 'file')} ({checked} checked)."]
+        if not self.complete:
+            parts = [f"Not everything could be read. In the rest, {parts[0][0].lower()}{parts[0][1:]}"]
         if self.top is not None and len(self.listed) < len(self.entries):
             parts.append(f"Showing the surest {self.top}.")
         if accepted := sum(file.accepted for file in self.files):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from citelsp.formats.style import Style
 from citelsp.prose.placement import Placement, place_after
 from citelsp.prose.sentence import Sentence, Span, Wording
 from citelsp.review.citing import Written, citing_fixes
@@ -34,20 +35,28 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
 def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
     def write(keys: Sequence[str]) -> Written:
         edit = citation_at(draft, diagnostic.offset, keys)
-        return Written((edit,), len(edit.text) - 1)
+        return Written((edit,), len(edit.text) - _style_at(draft, diagnostic.offset).tail)
 
     return citing_fixes(draft, diagnostic.places[0], draft.style, write)
 
 
 def citation_at(draft: Draft, offset: int, keys: Sequence[str]) -> Edit:
-    return Edit(draft.path, offset, offset, draft.style.after(draft.source[offset - 1]).citation(keys))
+    return Edit(draft.path, offset, offset, _style_at(draft, offset).citation(keys))
+
+
+def _style_at(draft: Draft, offset: int) -> Style:
+    index = draft.document.sentence_at(offset, or_before=True)
+    place = Placement(Span(offset, offset), offset, offset)
+    return draft.style if index is None else draft.style.placed(draft.source, draft.sentences[index], place)[1]
 
 
 def place_in(draft: Draft, sentence: Sentence, word: int) -> Place:
     """Where and how a citation goes after this word."""
     found, base = _placement(sentence.wording, word), sentence.base
-    at = base + (found.after_punctuation if draft.style.after_punctuation else found.insert_at)
-    return Place(Span(base + found.word.start, base + found.word.end), at, citation_at(draft, at, ()).text)
+    span = Span(base + found.word.start, base + found.word.end)
+    found = Placement(span, base + found.insert_at, base + found.after_punctuation)
+    at, style = draft.style.placed(draft.source, sentence, found)
+    return Place(span, at, style.citation())
 
 
 @lru_cache(maxsize=4096)
