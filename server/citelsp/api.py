@@ -10,10 +10,11 @@ from threading import Lock
 from citelsp.errors import CitelspError
 from citelsp.review import SETTING_FIELDS, Workspace, absolute, read_layer
 from citelsp.review.batch import model_notices, review_all
-from citelsp.review.diagnostic import Diagnostic
+from citelsp.review.diagnostic import LISTS, Diagnostic
 from citelsp.review.draft import Draft
 from citelsp.review.inputs import Inputs, read_files, read_paths
 from citelsp.review.judging import open_predictor
+from citelsp.review.listing import id_of, section_of
 from citelsp.review.suggestions import candidates
 
 _predictor = lru_cache(maxsize=1)(open_predictor)
@@ -40,6 +41,8 @@ class Finding:
     message: str
     suggestions: tuple[Suggestion, ...]
     code: str = ""
+    id: str = ""
+    section: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +83,7 @@ def _report(inputs: Inputs) -> Report:
     found = [(review.draft, diagnostic) for review in reviews for diagnostic in review.diagnostics]
     lists = {
         name: tuple(_public(draft, diagnostic) for draft, diagnostic in found if diagnostic.rule.listed_under == name)
-        for name in ("findings", "unfinished", "problems")
+        for name in LISTS
     }
     return Report(**lists, warnings=(*inputs.warnings, *model_notices(reviews)))
 
@@ -90,6 +93,8 @@ def _public(draft: Draft, found: Diagnostic) -> Finding:
     ranked = candidates(draft, found.offset) if found.places else ()
     return Finding(
         code=found.code,
+        id=id_of(found),
+        section=section_of(found, draft),
         path=found.path,
         line=line,
         column=column,

@@ -71,7 +71,8 @@ def paper(write):
 @pytest.fixture
 def keyword_model(monkeypatch):
     model = KeywordModel()
-    monkeypatch.setattr("citelsp.review.judging.Predictor", model.predictor)
+    monkeypatch.setattr("citelsp.predict.predictor.Predictor._model", model)
+    monkeypatch.setattr("citelsp.predict.predictor.Predictor._disk", None)
     return model
 
 

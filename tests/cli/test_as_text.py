@@ -30,7 +30,9 @@ def before_carets(output):
 
 def test_the_place_the_sentence_a_caret_and_the_counts(citelsp, paper, fitting_references):
     lines = citelsp("check", "--top", "1").out.split("\n")
-    assert re.fullmatch(r"methods\.tex:3:22: Citation needed.* \(90%\)", lines[0], re.IGNORECASE)
+    assert re.fullmatch(r"methods\.tex:3:22: (.*) \[citation-needed \w{8}\]", lines[0])[1] == (
+        'Citation needed (90%) after "…of each sample of moss".'
+    )
     assert lines[1:5] == [
         "  | We measured the age of each sample of moss.",
         "  |                                           ^ ~\\citep{}",

@@ -1,8 +1,9 @@
 import zipfile
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
+
+from citelsp.project.dismissals import sentence_id
 
 pytestmark = pytest.mark.usefixtures("keyword_model", "paper")
 
@@ -15,7 +16,12 @@ def test_json_gives_each_place_with_its_fix_and_references(citelsp, fitting_refe
     outcome = citelsp("check", "main.tex", "--format", "json")
     assert (outcome.status, outcome.err) == (1, "")
     assert places(outcome) == [("main.tex", 4, 34), ("methods.tex", 3, 22)]
-    assert outcome.json["findings"][1] == {
+    empty = {"path": "methods.tex", "line": 3, "column": 22, "end_line": 3, "end_column": 22, "text": "~\\citep{}"}
+    assert {"title": "Insert an empty citation", "edits": [empty]} in outcome.json["findings"][1]["fixes"]
+    assert outcome.json["findings"][1] | {"fixes": []} == {
+        "code": "citation-needed",
+        "id": sentence_id("We measured the age of each sample of moss."),
+        "section": "Methods",
         "path": "methods.tex",
         "line": 3,
         "column": 22,
@@ -28,6 +34,7 @@ def test_json_gives_each_place_with_its_fix_and_references(citelsp, fitting_refe
             {"key": "moss", "title": "Measuring the Age of Moss", "score": 0.5},
             {"key": "ivy", "title": "How Ivy Climbs", "score": 0.25},
         ],
+        "fixes": [],
     }
     assert places(outcome, "unfinished") == [("methods.tex", 6, 45)]
     assert outcome.json["unfinished"][0].keys() == outcome.json["findings"][0].keys()
@@ -36,6 +43,7 @@ def test_json_gives_each_place_with_its_fix_and_references(citelsp, fitting_refe
         "checked": 2,
         "findings": 1,
         "unfinished": 1,
+        "problems": 0,
         "accepted": 0,
     }
 
@@ -66,13 +74,13 @@ def test_flags_win_over_the_settings_file(citelsp, write, flags, count):
 
 
 def test_every_model_flag_reaches_the_model(citelsp, keyword_model, monkeypatch):
-    opening = Mock(wraps=keyword_model.predictor)
-    monkeypatch.setattr("citelsp.review.judging.Predictor", opening)
+    opened = []
+    monkeypatch.setattr("citelsp.predict.predictor.Predictor.check_device", lambda self: opened.append(self))
     flags = "--method gm-s2orc --w-gen 7 --heuristics --no-heuristic-departures --model lab --device cpu --no-cache"
     citelsp("check", *flags.split())
-    [((choice,), named)] = opening.call_args_list
+    [(choice, cache)] = [(predictor.choice, predictor._uses_disk) for predictor in opened]
     assert (choice.method, choice.w_gen, choice.heuristics, choice.departures) == ("gm-s2orc", 7, True, False)
-    assert (choice.model, choice.device, named["cache"]) == (Path("lab").absolute(), "cpu", False)
+    assert (choice.model, choice.device, cache) == (Path("lab").absolute(), "cpu", False)
 
 
 def test_a_threshold_that_a_method_would_ignore_is_pointed_out(citelsp):

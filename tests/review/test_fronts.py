@@ -68,7 +68,9 @@ def test_all_three_give_the_same_diagnostics_and_warnings(paper, editor, capsys)
         for path in (paper, paper.with_name("refs.bib"))
         for one in editor.published[path.as_uri()]["diagnostics"]
     ]
-    assert {(line, message) for _, line, code, message in published if code != "not-checked"} == found
+    shown = sorted((line, message) for _, line, code, message in published if code != "not-checked")
+    for (line, listed), (checked_line, message) in zip(shown, sorted(found), strict=True):
+        assert line == checked_line and re.sub(r' (\(\d+%\) after ".*"|After ".*"\.)', "", listed) == message
     warnings = [f"{path}:{line}: {message}" for path, line, code, message in published if code == "not-checked"]
     assert tuple(warnings) == report.warnings
 
@@ -77,6 +79,12 @@ def test_all_three_give_the_same_diagnostics_and_warnings(paper, editor, capsys)
 def test_a_new_rule_shows_in_every_report(paper, capsys, format):
     main(["check", str(paper), "--format", format])
     assert "VERY is shouted" in capsys.readouterr().out
+
+
+def test_rules_that_need_no_model_are_shown_before_it_has_loaded(editor):
+    pushed = [one for one in editor.sent("textDocument/publishDiagnostics") if one["uri"] == editor.buffer.uri]
+    first, last = ({found["code"] for found in one["diagnostics"]} for one in (pushed[0], pushed[-1]))
+    assert "shouting" in first and last - first == {"citation-needed"}
 
 
 def test_a_new_rule_has_its_hover_and_its_fix_in_the_editor(editor):

@@ -33,10 +33,15 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module, summary, add_flags in [
-        ("check", "check", "report missing and unfinished citations", _check_flags),
+        ("check", "check", "report citations that are missing, unfinished or will not print right", _check_flags),
         ("extract", "extract", "show what is taken for prose, and why a sentence is skipped", _extract_flags),
         ("eval", "evaluate", "measure a method on a gold standard, or on your own manuscript", _eval_flags),
-        ("dismissals", "dismissals", "list the findings dismissed in a project, or undo some", _dismissals_flags),
+        (
+            "dismissals",
+            "dismissals",
+            "list the findings dismissed in a project, add some or undo some",
+            _dismissals_flags,
+        ),
         ("doctor", "doctor", "show versions, device and model, and what is found for a file", _doctor_flags),
         ("serve", "serve", "run the language server, for an editor", _serve_flags),
     ]:
@@ -53,13 +58,23 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
     _format_flag(parser, "html", "sarif", "github")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report to FILE")
     parser.add_argument("--top", type=_count, metavar="N", help="show only the N surest findings, the surest first")
+    parser.add_argument(
+        "--section", action="append", metavar="NAME", help="only what lies under a heading with these words; repeatable"
+    )
+    parser.add_argument("--strict", action="store_true", help="let problems, such as an undefined key, give status 1")
     accepted = parser.add_mutually_exclusive_group()
     accepted.add_argument("--accept", action="store_true", help="accept today's findings, so that only new ones fail")
     accepted.add_argument("--show-accepted", action="store_true", help="report the accepted findings too")
-    settings = _model_flags(parser)
+    fixing = parser.add_mutually_exclusive_group()
+    fixing.add_argument("--fix", action="store_true", help="write the fixes that need no judgement, then check")
+    fixing.add_argument("--diff", action="store_true", help="print those fixes as a diff, and write nothing")
+    _cache_flag(parser)
+    settings = _settings_group(parser)
+    for flag, summary in [("--select", "only"), ("--extend-select", "also"), ("--ignore", "all but")]:
+        settings.add_argument(flag, type=_codes, action="extend", metavar="CODE,...", help=f"run {summary} these rules")
     _strictness_flags(settings)
     _switch(settings, "--check-cited", "also look for places in sentences that cite something")
-    _cache_flag(parser)
+    _model_flags(parser)
 
 
 def _extract_flags(parser: argparse.ArgumentParser) -> None:
@@ -83,13 +98,16 @@ def _eval_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--predictions", metavar="OUT", help="write a JSON line for each gold sentence to OUT")
     parser.add_argument("--seed", type=_seed, default=0, metavar="N", help="for the lifting or the bootstrap")
     _format_flag(parser)
-    _strictness_flags(_model_flags(parser))
     _cache_flag(parser)
+    _strictness_flags(_settings_group(parser))
+    _model_flags(parser)
 
 
 def _dismissals_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="a file or folder of the project")
-    parser.add_argument("--undo", nargs="+", metavar="ID", help="take these back; the start of an ID is enough")
+    change = parser.add_mutually_exclusive_group()
+    change.add_argument("--add", nargs="+", metavar="ID", help="dismiss these findings, by the ids that `check` shows")
+    change.add_argument("--undo", nargs="+", metavar="ID", help="take these back; the start of an ID is enough")
     _format_flag(parser)
 
 
@@ -112,9 +130,14 @@ def _cache_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write results on disk")
 
 
-def _model_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+def _settings_group(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """A flag's name is its setting's, and the settings check its value."""
-    group = parser.add_argument_group("settings", "These win over citelsp.toml.")
+    return parser.add_argument_group("settings", "These win over citelsp.toml.")
+
+
+def _model_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("model settings, mostly for research")
+    group.add_argument("--device", metavar="D", help="auto (default), cpu, cuda, cuda:N or mps")
     group.add_argument(
         "--method", metavar="M", help="default, or Buscaldi et al.'s gm-s2orc, gm-arxiv, ner-s2orc; also with -h"
     )
@@ -122,8 +145,6 @@ def _model_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     _switch(group, "--heuristics", "put the heuristics of Buscaldi et al. on the method")
     _switch(group, "--heuristic-departures", "follow the authors' code where it departs from their paper (default)")
     group.add_argument("--model", metavar="PATH", help="a model that you trained, in place of the method's own")
-    group.add_argument("--device", metavar="D", help="auto (default), cpu, cuda, cuda:N or mps")
-    return group
 
 
 def _strictness_flags(group: argparse._ArgumentGroup) -> None:
@@ -134,6 +155,12 @@ def _strictness_flags(group: argparse._ArgumentGroup) -> None:
 
 def _switch(group: argparse._ArgumentGroup, flag: str, summary: str) -> None:
     group.add_argument(flag, action=argparse.BooleanOptionalAction, help=summary)
+
+
+def _codes(text: str) -> list[str]:
+    if codes := text.replace(",", " ").split():
+        return codes
+    raise argparse.ArgumentTypeError("must name a rule")
 
 
 def _count(text: str) -> int:

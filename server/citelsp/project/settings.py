@@ -33,6 +33,9 @@ class Settings:
 
     threshold: float | None = None
     sensitivity: Literal["low", "medium", "high"] = "medium"
+    select: tuple[str, ...] = ()  # none stands for the rules that are on by default
+    extend_select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
     method: str = "default"
     w_gen: int = 5
     heuristics: bool = False
@@ -61,6 +64,8 @@ class Layer(NamedTuple):
         # They are two ways to say one thing, so a threshold from below must not outlive a sensitivity from above.
         if "sensitivity" in values:
             values.setdefault("threshold", None)
+        if values.get("select"):  # "only these"
+            values = {"extend_select": (), "ignore": ()} | values
         return replace(settings, **values)
 
 
@@ -93,6 +98,9 @@ def _texts(field: str) -> _Rule:
 _RULES = {
     "threshold": _Rule("threshold", "a number from 0 to 1", lambda n: type(n) in (int, float) and 0 <= n <= 1),
     "sensitivity": _one_of("sensitivity", "low", "medium", "high"),
+    "select": _texts("select"),
+    "extendSelect": _texts("extend_select"),
+    "ignore": _texts("ignore"),
     "method": _one_of("method", *METHODS),
     "wGen": _whole("w_gen", 1, 50_000),
     "heuristics": _switch("heuristics"),

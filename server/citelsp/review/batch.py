@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple, get_args, get_type_hints
 
 from citelsp.project.settings import Settings
-from citelsp.review.check import diagnose
+from citelsp.prose.sentence import Span
+from citelsp.review.check import diagnose, needs_model
 from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.draft import Draft
 from citelsp.review.judging import ModelChoice, Predictor, Progress, judge, model_choice, read_ahead
@@ -14,11 +16,13 @@ from citelsp.review.judging import ModelChoice, Predictor, Progress, judge, mode
 class Review(NamedTuple):
     draft: Draft
     diagnostics: list[Diagnostic]
-    predictor: Predictor
+    predictor: Predictor | None  # None where no chosen rule needs one
 
     @property
     def reserve(self) -> list[Diagnostic]:
         """What a lower threshold would add."""
+        if not self.predictor:
+            return []
         shown = {(diagnostic.code, diagnostic.span) for diagnostic in self.diagnostics}
         lowest = diagnose(judge(self.draft, self.predictor, threshold=0))
         return [diagnostic for diagnostic in lowest if (diagnostic.code, diagnostic.span) not in shown]
@@ -26,6 +30,8 @@ class Review(NamedTuple):
     @property
     def thresholds(self) -> dict[str, float]:
         """Of each sensitivity; none where the method decides by a rule of its own."""
+        if not self.predictor:
+            return {}
         named = {name: self.predictor.threshold_for(name) for name in get_args(get_type_hints(Settings)["sensitivity"])}
         return {name: threshold for name, threshold in named.items() if threshold is not None}
 
@@ -36,17 +42,23 @@ def review_all(
     """Projects may choose different models. Each is opened once."""
     by_choice: dict[ModelChoice, list[Draft]] = defaultdict(list)
     for draft in drafts:
-        by_choice[model_choice(draft.settings)].append(draft)
-    reviews = {}
+        if needs_model(draft.settings):
+            by_choice[model_choice(draft.settings)].append(draft)
+    judged: dict[Draft, tuple[Draft, Predictor]] = {}
     for choice, own in by_choice.items():
         predictor = open_model(choice)
         read_ahead(predictor, (text for draft in own for text in draft.texts()), progress)
         for number, draft in enumerate(own):
             progress("Judging", number / len(own))
-            judged = judge(draft, predictor)
-            reviews[draft] = Review(judged, diagnose(judged), predictor)
-    return [reviews[draft] for draft in drafts]
+            judged[draft] = judge(draft, predictor), predictor
+    reviews, told = [], set[tuple[str, Path, Span]]()
+    for draft, used in (judged.get(draft, (draft, None)) for draft in drafts):
+        # Each file that uses a bibliography may find the same fault in it.
+        found = [one for one in diagnose(draft) if (one.code, one.path, one.span) not in told]
+        told.update((one.code, one.path, one.span) for one in found)
+        reviews.append(Review(draft, found, used))
+    return reviews
 
 
 def model_notices(reviews: Sequence[Review]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (review.predictor.notice for review in reviews))))
+    return list(dict.fromkeys(filter(None, (review.predictor.notice for review in reviews if review.predictor))))

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from citelsp.project.dismissals import sentence_id
+from citelsp.project.project import Project
+from citelsp.project.settings import Settings
 from citelsp.prose.sentence import Span
 from citelsp.review.diagnostic import Diagnostic, Rule
 from citelsp.review.draft import Draft, Flag
@@ -19,9 +21,29 @@ def all_rules() -> list[Rule]:
     return RULES
 
 
+def chosen_rules(settings: Settings) -> list[Rule]:
+    usual = settings.select or (rule.code for rule in RULES if rule.on_by_default)
+    codes = {*usual, *settings.extend_select} - {*settings.ignore}
+    return [rule for rule in RULES if rule.code in codes]
+
+
+def needs_model(settings: Settings) -> bool:
+    return any(rule.needs_model for rule in chosen_rules(settings))
+
+
+def faults_in_settings(project: Project) -> list[str]:
+    """With the codes that no rule has, since a misspelt one would switch a check off in silence."""
+    known, settings = [rule.code for rule in RULES], project.settings
+    unknown = sorted({*settings.select, *settings.extend_select, *settings.ignore} - {*known})
+    return [
+        *project.problems,
+        *(f"no rule has the code {code!r:.60}; there are {', '.join(known)}" for code in unknown),
+    ]
+
+
 def diagnose(draft: Draft) -> list[Diagnostic]:
     """In source order. A draft that has not been judged gives what can be said without the model."""
-    found = (diagnostic for rule in RULES for diagnostic in rule.check(draft))
+    found = (diagnostic for rule in chosen_rules(draft.settings) for diagnostic in rule.check(draft))
     if dismissed := draft.dismissed_ids:
         found = (diagnostic for diagnostic in found if sentence_id(diagnostic.identity) not in dismissed)
     return sorted(found, key=lambda diagnostic: diagnostic.offset)

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
 from citelsp.prose.sentence import Sentence, Span
 
 if TYPE_CHECKING:
     from citelsp.review.draft import Draft
+
+ListName = Literal["findings", "unfinished", "problems"]
+LISTS: tuple[ListName, ...] = get_args(ListName)
 
 
 class Place(NamedTuple):
@@ -35,6 +38,7 @@ class Fix(NamedTuple):
     key: str | None = None  # the suggested reference that it cites
     cursor: int | None = None  # where to go on typing, as an index into the first edit's text
     advice: str = ""  # what the edits leave for the author to do
+    safe: bool = False  # it needs no judgement and guesses no key, so `check --fix` applies it unread
 
 
 class Diagnostic(NamedTuple):
@@ -74,4 +78,6 @@ class Rule:
     # Users store its hash, so it must stay the same in every release.
     identity: Callable[[Diagnostic], str] = lambda found: f"({found.code}) {found.message} {found.sentence.text}"
     dismissal: str | None = "Dismiss this finding"  # the action's title; None where an editor offers none
-    listed_under: Literal["findings", "unfinished", "problems"] = "problems"
+    listed_under: ListName = "problems"
+    on_by_default: bool = True
+    needs_model: bool = False  # it reads `Draft.flags`

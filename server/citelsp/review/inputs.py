@@ -11,6 +11,7 @@ from citelsp.project.manuscript import Manuscript
 from citelsp.project.selection import select
 from citelsp.project.workspace import Workspace
 from citelsp.reference import Reference
+from citelsp.review.check import faults_in_settings
 from citelsp.review.draft import Draft, prepare
 
 
@@ -48,7 +49,8 @@ def read_paths(workspace: Workspace, paths: Iterable[str | os.PathLike[str]]) ->
 
 def read_files(files: list[tuple[Workspace, Path]]) -> list[Draft]:
     """Wrong settings raise CitelspError."""
-    if problems := dict.fromkeys(problem for workspace, path in files for problem in workspace.project(path).problems):
+    projects = dict.fromkeys(workspace.project(path) for workspace, path in files)
+    if problems := dict.fromkeys(fault for project in projects for fault in faults_in_settings(project)):
         raise CitelspError("\n".join(problems))
     drafts = [prepare(workspace, path) for workspace, path in files]
     # A folder's files come by name, which would put the conclusion before the introduction.

@@ -1,13 +1,14 @@
 """The ways to say no: dismissing a finding, accepting findings for CI, and switching a file off."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from citelsp.errors import CitelspError
 from citelsp.project import dismissals as stored
 from citelsp.project.dismissals import Entry, dismiss, dismissals, sentence_id, undo
 from citelsp.project.project import Project
+from citelsp.review.check import all_rules
 from citelsp.review.diagnostic import Diagnostic, Edit
 from citelsp.review.draft import Draft
 
@@ -17,6 +18,24 @@ __all__ = ["Entry", "dismiss", "dismissals", "sentence_id", "undo"]
 def checked_sentence_at(draft: Draft, offset: int) -> str | None:
     index = draft.document.sentence_at(offset)
     return draft.sentences[index].text if index is not None and index in draft.wanted + draft.dismissed else None
+
+
+def dismiss_by_id(drafts: Sequence[Draft], ids: Iterable[str]) -> list[tuple[Project, Entry]]:
+    """An id may be cut short. Nothing is dismissed unless each names exactly one finding. No model is asked."""
+    known = {sentence_id(text): (draft, text) for draft in reversed(drafts) for text in _identities(draft)}
+    chosen = []
+    for given in dict.fromkeys(ids):
+        matching = [found for whole, found in known.items() if given and whole.startswith(given.lower())]
+        if len(matching) != 1:
+            raise CitelspError(f"{'More than one' if matching else 'No'} finding has the id {given!r}.")
+        chosen += matching
+    return [(draft.manuscript.project, dismiss(draft.manuscript.project, draft.path, text)) for draft, text in chosen]
+
+
+def _identities(draft: Draft) -> Iterator[str]:
+    """Of all that `check` could report, whatever its flags were."""
+    yield from (sentence.text for sentence in draft.sentences if not sentence.skipped)
+    yield from (found.identity for rule in all_rules() for found in rule.check(draft))
 
 
 def unaccepted(draft: Draft, diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -29,7 +29,7 @@ class Pace:
 class StepwiseCheck:
     def __init__(self, draft: Draft, edited_at: int | None) -> None:
         draft.bibliography_ready = is_quick_to_ask(draft)
-        self._draft, self._edited_at = draft, edited_at
+        self.draft, self._edited_at = draft, edited_at
         self._edited: deque[Sentence] = deque()  # what is unread of the edited paragraph
         self._unread: deque[Sentence] = deque()  # and of the rest
         self._planned = False
@@ -41,7 +41,7 @@ class StepwiseCheck:
 
     def step(self, predictor: Predictor, pace: Pace) -> Draft | None:
         """Read some more, and give the judged draft when all is read or it is time for a part."""
-        draft, is_first, self._planned = self._draft, not self._planned, True
+        draft, is_first, self._planned = self.draft, not self._planned, True
         if is_first:
             self._plan(draft, predictor)
         is_awaited = bool(self._edited)

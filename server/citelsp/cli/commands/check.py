@@ -3,7 +3,8 @@
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import partial
 from importlib import import_module
 
@@ -13,9 +14,12 @@ from citelsp.cli.output_file import output_path
 from citelsp.cli.progress import ProgressLine
 from citelsp.cli.reports.report import Entry, FileReport, Report
 from citelsp.cli.status import Status
+from citelsp.errors import CitelspError
 from citelsp.review.batch import Review, model_notices, review_all
 from citelsp.review.diagnostic import Diagnostic
+from citelsp.review.draft import Draft
 from citelsp.review.judging import open_predictor
+from citelsp.review.listing import is_in_section, lies_under
 from citelsp.review.silencing import accept, unaccepted
 from citelsp.wording import counted, shown_path
 
@@ -25,6 +29,7 @@ def run(arguments: Namespace) -> int:
     inputs = read_inputs(arguments, arguments.paths)
     if not inputs.drafts:
         return Status.FAILED
+    _check_sections(inputs.drafts, arguments.section or ())
     with ProgressLine() as progress:
         open_model = partial(open_predictor, progress=progress, cache=not arguments.no_cache)
         reviews = review_all(inputs.drafts, open_model, progress)
@@ -43,7 +48,17 @@ def run(arguments: Namespace) -> int:
         console.note(f"{report.summary} The report is in {output}.")
     else:
         write(report, sys.stdout)
-    return Status.FAILED if not inputs.complete else Status.FOUND if report.entries else Status.DONE
+    fails = any(arguments.strict or entry.diagnostic.rule.listed_under != "problems" for entry in report.entries)
+    return Status.FAILED if not inputs.complete else Status.FOUND if fails else Status.DONE
+
+
+def _check_sections(drafts: Sequence[Draft], names: Iterable[str]) -> None:
+    """A misspelt name must not pass for a clean section."""
+    for name in names:
+        if not any(lies_under(sentence, name) for draft in drafts for sentence in draft.sentences):
+            headings = {sentence.section for draft in drafts for sentence in draft.sentences}
+            hint = "".join(f"; did you mean {close!r}?" for close in get_close_matches(name, headings, n=1))
+            raise CitelspError(f"--section: no heading holds {name!r}{hint}")
 
 
 def _report(reviews: Sequence[Review], arguments: Namespace, complete: bool) -> Report:
@@ -71,5 +86,11 @@ def _file_report(review: Review, arguments: Namespace) -> FileReport:
         new = [] if arguments.accept else diagnostics if arguments.show_accepted else unaccepted(draft, diagnostics)
         return [Entry.of(diagnostic, draft) for diagnostic in new]
 
-    shown, reserve = entries(review.diagnostics), entries(review.reserve if arguments.format == "html" else [])
-    return FileReport(shown_path(draft.path), draft, shown, reserve, len(review.diagnostics) - len(shown))
+    asked = _in_sections(draft, review.diagnostics, arguments.section)
+    reserve = _in_sections(draft, review.reserve, arguments.section) if arguments.format == "html" else []
+    shown, others = entries(asked), len(review.diagnostics) - len(asked)
+    return FileReport(shown_path(draft.path), draft, shown, entries(reserve), len(asked) - len(shown), others)
+
+
+def _in_sections(draft: Draft, diagnostics: list[Diagnostic], names: Sequence[str] | None) -> list[Diagnostic]:
+    return [one for one in diagnostics if not names or any(is_in_section(one, draft, name) for name in names)]

@@ -1,4 +1,4 @@
-"""`citelsp dismissals`: the sentences said to need no citation."""
+"""`citelsp dismissals`: the findings that the author has said no to."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -7,7 +7,8 @@ from citelsp.cli.console import json_text, printable
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
 from citelsp.review import Workspace, absolute
-from citelsp.review.silencing import dismissals, undo
+from citelsp.review.inputs import read_paths
+from citelsp.review.silencing import dismiss_by_id, dismissals, undo
 from citelsp.wording import counted, shown_path
 
 
@@ -15,17 +16,22 @@ def run(arguments: Namespace) -> int:
     path = absolute(arguments.path)
     if not path.exists():
         raise CitelspError(f"{path}: no such file or folder")
-    project = Workspace(folders=(Path.cwd(),)).project(path)
-    entries = undo(project, arguments.undo) if arguments.undo else dismissals(project)
-    rows = [(entry.id, shown_path(project.folder / entry.path), entry.excerpt) for entry in entries]
+    workspace = Workspace(folders=(Path.cwd(),))
+    project = workspace.project(path)
+    if arguments.add:
+        entries = dismiss_by_id(read_paths(workspace, [path, project.folder]).drafts, arguments.add)
+    else:
+        entries = [(project, one) for one in (undo(project, arguments.undo) if arguments.undo else dismissals(project))]
+    rows = [(entry.id, shown_path(home.folder / entry.path), entry.excerpt) for home, entry in entries]
+    change = "added" if arguments.add else "undone" if arguments.undo else None
     if arguments.format == "json":
         listed = [dict(zip(("id", "path", "excerpt"), row, strict=True)) for row in rows]
-        print(json_text({"undone" if arguments.undo else "dismissals": listed}))
+        print(json_text({change or "dismissals": listed}))
         return Status.DONE
     for row in rows:
         print(printable("  ".join(row)))
-    if arguments.undo:
-        print(f"{counted(len(rows), 'dismissal')} undone.")
+    if change:
+        print(f"{counted(len(rows), 'dismissal')} {change}.")
     else:
         hint = " Undo one with `citelsp dismissals --undo ID`." if rows else ""
         print(printable(f"{counted(len(rows), 'dismissal')} in {project.folder}.{hint}"))

@@ -6,7 +6,7 @@ from typing import TextIO
 from citelsp.cli.console import json_text
 from citelsp.cli.reports.report import Entry, Report
 from citelsp.review import Position
-from citelsp.review.check import all_rules
+from citelsp.review.diagnostic import LISTS
 from citelsp.wording import shown_path
 
 
@@ -16,7 +16,7 @@ def write(report: Report, stream: TextIO) -> None:
         "files": [
             {
                 "path": file.path,
-                "checked": len(file.draft.wanted),
+                "checked": file.checked,
                 **{name: len(entries) for name, entries in _lists(file.entries).items()},
                 "accepted": file.accepted,
             }
@@ -28,23 +28,25 @@ def write(report: Report, stream: TextIO) -> None:
 
 
 def _lists(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    names = dict.fromkeys(rule.listed_under for rule in all_rules())
-    return {name: [entry for entry in entries if entry.diagnostic.rule.listed_under == name] for name in names}
+    return {name: [entry for entry in entries if entry.diagnostic.rule.listed_under == name] for name in LISTS}
 
 
 def _fields(entry: Entry) -> dict[str, object]:
     found = entry.diagnostic
-    if not found.places:
-        return {"code": found.code, **_range(entry.path, *entry.span), "message": found.message, "fixes": _fixes(entry)}
+    named = {"code": found.code, "id": entry.id, "section": entry.section}
+    if found.rule.listed_under == "problems":
+        return {**named, **_range(entry.path, *entry.span), "message": found.message, "fixes": _fixes(entry)}
     return {
+        **named,
         "path": entry.path,
         **entry.position._asdict(),
         "confidence": entry.confidence,
         "message": found.message,
         "sentence": found.sentence.text,
-        "insert": found.places[0].insert,
+        "insert": found.places[0].insert if found.places else "",
         "also": [position._asdict() for position in entry.also],
         "suggestions": [{"key": one.key, "title": one.title, "score": round(one.score, 4)} for one in entry.candidates],
+        "fixes": _fixes(entry),
     }
 
 

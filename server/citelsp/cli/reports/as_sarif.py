@@ -40,7 +40,7 @@ def write(report: Report, stream: TextIO) -> None:
 
 def _result(entry: Entry) -> dict[str, object]:
     artifact = {"uri": _uri(Path(entry.path))}
-    text = f'{entry.headline}: "{entry.diagnostic.sentence.text}"'
+    text = f'{entry.headline} In: "{entry.diagnostic.sentence.text}"'
     if best := entry.best:
         text += f" Best candidate: {best.key} ({best.label})."
     result: dict[str, object] = {
@@ -48,10 +48,11 @@ def _result(entry: Entry) -> dict[str, object]:
         "level": "warning",
         "rank": round(100 * entry.confidence, 1),
         "message": _message(text),
+        "properties": {"id": entry.id, "section": entry.section},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": _region(*entry.span)}}],
     }
     # A service may apply a fix unread, so none guesses a reference.
-    if fixes := [_fix(entry, fix) for fix in entry.fixes if fix.key is None]:
+    if fixes := [_fix(entry, fix) for fix in entry.fixes if fix.safe or fix.cursor is not None]:
         result["fixes"] = fixes
     return result
 

@@ -12,6 +12,7 @@ from citelsp.review.display import index_in_text
 
 _NARROWEST = 40
 _MOST_CLEAN_FILES = 10
+_SHORT_ID = 8
 
 
 def write(report: Report, stream: TextIO) -> None:
@@ -31,14 +32,15 @@ def _count_lines(report: Report, stream: TextIO) -> Iterator[str]:
         rows.append((f"{clean:,} other files" if rows else f"{clean:,} files", []))
     width = max(display_width(name) for name, _ in rows)
     for name, entries in rows:
-        line = f"{name}{' ' * (width - display_width(name))}  {tally(entries)}"
+        line = f"{name}{' ' * (width - display_width(name))}  {tally(entries, report.judged)}"
         yield line if entries else styled(line, "dim", stream)
 
 
 def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
     found, (line, column) = entry.diagnostic, entry.position
     place = styled(f"{_shown(entry.path, stream)}:{line}:{column}:", "bold", stream)
-    yield f"{place} {styled(_shown(entry.headline, stream), 'yellow' if found.confidence is None else 'cyan', stream)}"
+    headline = styled(_shown(entry.headline, stream), "yellow" if found.confidence is None else "cyan", stream)
+    yield f"{place} {headline} {styled(f'[{found.code} {entry.id[:_SHORT_ID]}]', 'dim', stream)}"
 
     text = _shown(found.sentence.text, stream)
     labels = {place.insert_at: "also here" for place in found.places}
@@ -57,6 +59,8 @@ def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
     if best := entry.best:
         described = best.key if best.label == best.key else f"{best.key} ({best.label})"
         yield f"{styled('  =', 'dim', stream)} best candidate: {_shown(described, stream)}"
+    elif not found.places and (fixes := entry.fixes):
+        yield f"{styled('  =', 'dim', stream)} {'--fix' if fixes[0].safe else 'fix'}: {_shown(fixes[0].title, stream)}"
 
 
 def _shown(text: str, stream: TextIO) -> str:

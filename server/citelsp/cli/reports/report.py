@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from citelsp.review import Position
-from citelsp.review.check import all_rules
+from citelsp.review.check import all_rules, needs_model
 from citelsp.review.diagnostic import Diagnostic, Edit, Fix
 from citelsp.review.draft import Draft
+from citelsp.review.listing import headline, id_of, section_of
 from citelsp.review.suggestions import Suggestion, candidates
 from citelsp.wording import counted, shown_path
 
@@ -40,8 +41,15 @@ class Entry:
 
     @property
     def headline(self) -> str:
-        message, confidence = self.diagnostic.message, self.diagnostic.confidence
-        return message if confidence is None else f"{message.removesuffix('.')} ({confidence:.0%})"
+        return headline(self.diagnostic)
+
+    @property
+    def id(self) -> str:
+        return id_of(self.diagnostic)
+
+    @property
+    def section(self) -> str:
+        return section_of(self.diagnostic, self.draft)
 
     @property
     def fixes(self) -> Sequence[Fix]:
@@ -59,6 +67,12 @@ class FileReport:
     entries: list[Entry]  # in source order
     reserve: list[Entry]  # what a lower threshold would add; only the page with a slider asks for it
     accepted: int
+    in_other_sections: int = 0
+
+    @property
+    def checked(self) -> int:
+        """The sentences in which the model looked for a missing citation."""
+        return len(self.draft.wanted) if needs_model(self.draft.settings) else 0
 
 
 @dataclass(slots=True)
@@ -85,15 +99,22 @@ class Report:
         return sorted(judged, key=lambda entry: -entry.confidence)[: self.top] + certain
 
     @property
+    def judged(self) -> bool:
+        return any(needs_model(file.draft.settings) for file in self.files)
+
+    @property
     def summary(self) -> str:
-        checked = counted(sum(len(file.draft.wanted) for file in self.files), "sentence")
-        parts = [f"{tally(self.entries).capitalize()} in {counted(len(self.files), 'file')} ({checked} checked)."]
+        found, files = tally(self.entries, self.judged).capitalize(), counted(len(self.files), "file")
+        checked = f"{counted(sum(file.checked for file in self.files), 'sentence')} checked"
+        parts = [f"{found} in {files} ({checked if self.judged else 'missing citations were not looked for'})."]
         if not self.complete:
             parts = [f"Not everything could be read. In the rest, {parts[0][0].lower()}{parts[0][1:]}"]
         if self.top is not None and len(self.listed) < len(self.entries):
             parts.append(f"Showing the surest {self.top}.")
         if accepted := sum(file.accepted for file in self.files):
             parts.append(f"Not shown: {accepted:,} accepted.")
+        if others := sum(file.in_other_sections for file in self.files):
+            parts.append(f"Not shown: {others:,} in other sections.")
         return " ".join(parts)
 
     def rank_references(self, progress: Callable[[str, float], None]) -> None:
@@ -106,8 +127,8 @@ class Report:
             entry.candidates = candidates(entry.draft, entry.diagnostic.offset)
 
 
-def tally(entries: Sequence[Entry]) -> str:
+def tally(entries: Sequence[Entry], judged: bool = True) -> str:
     counts = Counter(entry.diagnostic.rule.noun for entry in entries)
-    first, *others = dict.fromkeys(rule.noun for rule in all_rules())
-    lead = counted(counts[first], first) if counts[first] else f"no {first}s"
-    return ", ".join([lead, *(counted(counts[noun], noun) for noun in others if counts[noun])])
+    nouns = list(dict.fromkeys(rule.noun for rule in all_rules()))
+    parts = [counted(counts[noun], noun) for noun in nouns if counts[noun]]
+    return ", ".join(parts) or ("no findings" if judged else "no problems")

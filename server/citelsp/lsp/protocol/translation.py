@@ -11,6 +11,7 @@ from citelsp.lsp.protocol.text import Text
 from citelsp.lsp.state.session import Session
 from citelsp.review.diagnostic import Diagnostic, Edit
 from citelsp.review.draft import Draft
+from citelsp.review.listing import headline
 
 Edits = dict[Path, list[Json]]
 
@@ -24,7 +25,7 @@ def diagnostic(found: Diagnostic, text: Text, uri: str, severity: str) -> Json:
         "severity": _SEVERITIES[severity],
         "source": SOURCE,
         "code": found.code,
-        "message": found.message,
+        "message": headline(found),
         "data": {"confidence": 1.0 if found.confidence is None else round(found.confidence, 3)},
     }
     if found.places[1:]:

@@ -18,6 +18,7 @@ from citelsp.lsp.protocol.translation import not_checked
 from citelsp.lsp.state.session import Document, Session
 from citelsp.lsp.worker.models import Model, Models
 from citelsp.lsp.worker.result import Check, Result
+from citelsp.review.check import faults_in_settings, needs_model
 from citelsp.review.draft import Draft
 from citelsp.review.judging import ModelChoice, model_choice
 from citelsp.review.stepwise import Pace
@@ -142,7 +143,7 @@ class Checker:
             now = time.monotonic()
             due = [job for job in reversed(self._jobs.values()) if max(job.due, self._held_until) <= now]
             if due:
-                job = min(due, key=lambda job: job.rank)
+                job = min(due, key=self._turn)
                 try:
                     await self._advance(job)
                 except Exception as error:
@@ -155,6 +156,11 @@ class Checker:
                     async with asyncio.timeout(next_due):
                         await self._wake.wait()
 
+    def _turn(self, job: _Job) -> tuple[bool, _Rank]:
+        """Loading the model holds up its thread, so each open file first gets what can be said without it."""
+        is_unseen = job.check is None and job.rank != _Rank.PROJECT
+        return not (is_unseen and self._models.unloaded()), job.rank
+
     async def _advance(self, job: _Job) -> None:
         session, document = self._session, self._session.documents.get(job.path)
         if document and not session.is_manuscript(document):
@@ -163,13 +169,21 @@ class Checker:
         if document is None and (project.ignores(job.path) or not session.workspace.files.is_file(job.path)):
             self._followed.discard(job.path)
             return self._finish(job, Result(job.path, None, []))
-        for problem in project.problems:
+        for problem in faults_in_settings(project):
             session.client.show_once(problem, types.MessageType.Warning)
-        model = self._models.use(model_choice(project.settings), self._choices_in_use)
-        job.check = job.check or Check(session.workspace, job.path, document, session.client.encoding)
-        if result := await self._step(job.check, model):
+        settings = project.settings
+        model = self._models.use(model_choice(settings), self._choices_in_use) if needs_model(settings) else None
+        is_new = job.check is None and job.path not in self.results
+        check = job.check = job.check or Check(session.workspace, job.path, document, session.client.encoding)
+        if model is None:
+            result = await self._models.run(lambda: check.step(None, self._pace))
+        elif is_new and model.loading:
+            result = await self._models.run(check.without_model)
+        else:
+            result = await self._step(check, model)
+        if result:
             self._finish(job, result)
-        if draft := job.check.awaits_index:
+        if draft := check.awaits_index:
             job.due, job.indexing = math.inf, job.indexing or asyncio.create_task(self._index(job, draft))
 
     async def _index(self, job: _Job, draft: Draft) -> None:

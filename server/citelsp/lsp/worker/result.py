@@ -37,22 +37,34 @@ class Check:
     def __init__(self, workspace: Workspace, path: Path, document: Document | None, encoding: Encoding) -> None:
         self._workspace, self._path, self._document = workspace, path, document
         self._encoding: Encoding = encoding
-        self._begun: tuple[Draft, StepwiseCheck] | None = None
+        self._steps: StepwiseCheck | None = None
         self.awaits_index: Draft | None = None  # all is done but what needs this draft's bibliography
 
+    def without_model(self) -> Result | None:
+        """What the other rules find, to be shown while it loads."""
+        if isinstance(steps := self._begin(), Result):
+            return steps
+        result = self._result(steps.draft, complete=False)
+        return result if result.found else None
+
     def step(self, predictor: Predictor | None, pace: Pace) -> Result | None:
-        if self._begun is None:
-            try:
-                draft = prepare(self._workspace, self._path)
-            except CitelspError as error:
-                return Result(self._path, self._document, [not_checked(Text("", self._encoding), 0, str(error))])
-            self._begun = draft, StepwiseCheck(draft, self._document.edited_at if self._document else None)
-        draft, steps = self._begun
+        if isinstance(steps := self._begin(), Result):
+            return steps
+        draft = steps.draft
         judged = steps.step(predictor, pace) if predictor else draft
         is_done = steps.is_done or not predictor
         if is_done and not draft.bibliography_ready:
             self.awaits_index = draft
         return self._result(judged, is_done and draft.bibliography_ready) if judged else None
+
+    def _begin(self) -> StepwiseCheck | Result:
+        if self._steps is None:
+            try:
+                draft = prepare(self._workspace, self._path)
+            except CitelspError as error:
+                return Result(self._path, self._document, [not_checked(Text("", self._encoding), 0, str(error))])
+            self._steps = StepwiseCheck(draft, self._document.edited_at if self._document else None)
+        return self._steps
 
     def _result(self, draft: Draft, complete: bool) -> Result:
         found, severity, document = diagnose(draft), draft.settings.severity, self._document

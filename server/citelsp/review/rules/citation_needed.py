@@ -89,4 +89,5 @@ RULE = Rule(
     identity=lambda diagnostic: diagnostic.sentence.text,
     dismissal="This sentence does not need a citation",
     listed_under="findings",
+    needs_model=True,
 )
