@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the editor tests and their linters need.
+# Installs what the tests of the editors and of the HTML report, and their linters, need.
 set -u
 cd "$(dirname "$0")/.." || exit 1
 . scripts/installing.sh
@@ -20,6 +20,9 @@ install_npm_packages() {
 }
 
 from_conda_forge "$prefix" "nvim>=0.11" "code-server>=4.100" selene stylua
+from_conda_forge "$PWD/.tools/helix" "hx:helix>=25"
+from_conda_forge "$PWD/.tools/emacs" "emacs>=30"
 command -v chromium >/dev/null || from_debian Chromium chromium fonts-dejavu-core fonts-liberation
+command -v WebKitWebDriver >/dev/null || from_debian WebKit webkit2gtk-driver xvfb
 install_npm_packages
 exit 0

@@ -4,11 +4,11 @@ installer=$(basename "$0" .sh)
 
 cannot() { echo "$installer: cannot install $1: $2" >&2; }
 
-# from_conda_forge PREFIX PACKAGE...: each package is named like its program.
+# from_conda_forge PREFIX PACKAGE...: PROGRAM:PACKAGE for one that is not named like its program.
 from_conda_forge() {
     local prefix=$1 package conda action missing=()
     for package in "${@:2}"; do
-        [ -x "$prefix/bin/${package%%>*}" ] || missing+=("$package")
+        [ -x "$prefix/bin/${package%%[:>]*}" ] || missing+=("${package#*:}")
     done
     [ ${#missing[@]} -eq 0 ] && return
     conda=$(command -v micromamba || command -v mamba || command -v conda) ||
