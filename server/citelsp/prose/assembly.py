@@ -78,6 +78,8 @@ class Assembly:
         self._citations: list[Citation] = []
         self._warnings: list[Problem] = []
         self._contexts: dict[int, Context] = {}
+        self._headings: list[Heading] = []
+        self._switches: list[Switch] = []
         self._hidden: set[int] = set()
         self._section, self._chapter = context.section, context.chapter
         self._chapter_level = 0 if context.chapter and context.chapter != context.section else RUN_IN_LEVEL + 1
@@ -118,7 +120,14 @@ class Assembly:
             self._excuse_unread()
         for offset in self._hidden & self._contexts.keys():
             self._contexts[offset] = Context(prose=False)
-        return Document(tuple(sentences), tuple(self._warnings), tuple(self._citations), self._contexts)
+        return Document(
+            tuple(sentences),
+            tuple(self._warnings),
+            tuple(self._citations),
+            self._contexts,
+            headings=tuple(self._headings),
+            switches=tuple(self._switches),
+        )
 
     def _reason(self, own: str | None, offset: int) -> str | None:
         if self._ignore_next and own not in (TOO_SHORT, HEADING):
@@ -131,8 +140,10 @@ class Assembly:
         if type(event) is Edge:
             self._edge(event)
         elif type(event) is Heading:
+            self._headings.append(Heading(offset, *event[1:]))
             self._heading(event)
         elif type(event) is Switch:
+            self._switches.append(Switch(offset, event.action))
             self._off = event.action == OFF or (self._off and event.action != ON)
             self._ignore_next |= event.action == IGNORE_NEXT
             self._ignore_file |= event.action == IGNORE_FILE
@@ -202,6 +213,7 @@ class Assembly:
         self._sentences[:] = [sentence for sentence in self._sentences if sentence.skipped in self._skip_sections]
         self._hidden.update(offset for offset, context in self._contexts.items() if not context.skipped)
         self._citations.clear()
+        self._headings.clear()
         self._excuse_unread()
         self._open.clear()
         self._skipped_section = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from citelsp.prose.definitions import NO_DEFINITIONS, Definitions, Macro
-from citelsp.prose.sentence import Citation, Sentence
+from citelsp.prose.sentence import Citation, Sentence, Span
 from citelsp.reference import Reference
 
 
@@ -16,6 +16,22 @@ class Problem(NamedTuple):
     offset: int
     message: str
     unread: bool = False  # some prose is past a limit
+
+
+class Heading(NamedTuple):
+    offset: int
+    level: int  # smaller is higher
+    title: str
+    label: str = ""  # another name to skip it by
+    # Where the title has a placeholder: its words, and in between the spans of its formulas, counted from `offset`.
+    parts: tuple[str | Span, ...] = ()
+
+
+class Switch(NamedTuple):
+    """A magic comment."""
+
+    offset: int
+    action: str
 
 
 class Include(NamedTuple):
@@ -95,6 +111,8 @@ class Document:
     # Every citation command, also those in tables and headings, with offsets into the file. Not those typed by hand.
     citations: tuple[Citation, ...] = ()
     contexts: Mapping[int, Context] = field(default_factory=dict)  # by `Include.offset`
+    headings: tuple[Heading, ...] = ()
+    switches: tuple[Switch, ...] = ()
 
     def sentence_at(self, offset: int, or_before: bool = False) -> int | None:
         """The index of the innermost sentence that holds or ends at the offset; else, if asked, of the last to end."""

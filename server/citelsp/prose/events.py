@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from citelsp.prose.definitions import Macro
 from citelsp.prose.document import BibliographyFile, BibliographyItem, Include, Package, Problem
+from citelsp.prose.document import Heading as Heading
+from citelsp.prose.document import Switch as Switch
 from citelsp.prose.sentence import Citation, Wording
 
 
@@ -17,26 +19,12 @@ class Passage(NamedTuple):
     skipped: str | None  # for a reason of its own, wherever it stands
 
 
-class Heading(NamedTuple):
-    offset: int
-    level: int  # smaller is higher
-    title: str
-    label: str = ""  # another name to skip it by
-
-
 class Edge(NamedTuple):
     """Where a named region starts or ends: an environment, a div or a directive."""
 
     offset: int
     names: tuple[str, ...]
     opens: bool
-
-
-class Switch(NamedTuple):
-    """A magic comment."""
-
-    offset: int
-    action: str
 
 
 class Note(NamedTuple):

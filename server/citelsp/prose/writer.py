@@ -11,8 +11,8 @@ from citelsp.prose.definitions import Definitions, Macro
 from citelsp.prose.document import Problem
 from citelsp.prose.english import is_foreign
 from citelsp.prose.events import Cited, Edge, Event, Passage
-from citelsp.prose.paragraph import NO_BREAK, ParagraphBuilder
-from citelsp.prose.sentence import Citation, GroupKind, Kind, Wording
+from citelsp.prose.paragraph import MATHS, NO_BREAK, ParagraphBuilder
+from citelsp.prose.sentence import Citation, GroupKind, Kind, Span, Wording
 from citelsp.prose.skipping import HEADING, NOT_ENGLISH, RAW_CODE, TOO_SHORT
 
 LONGEST_PARAGRAPH = 50_000  # characters of prose
@@ -28,6 +28,12 @@ _LONGEST_RUN_IN_HEADING = 8  # words
 
 class UnreadableError(Exception):
     """A paragraph is past a limit. The message says which."""
+
+
+class _Placeholder(str):
+    """A captured word that stands for a formula or code, and knows where that is."""
+
+    span: Span
 
 
 @dataclass(slots=True)
@@ -90,6 +96,9 @@ class Writer:
             builder.atom(text, start, end)
 
     def symbol(self, text: str, start: int, end: int) -> None:
+        if self._captured is not None and text == MATHS:
+            text = _Placeholder(text)
+            text.span = Span(start, end)
         if builder := self._builder(text, start):
             builder.symbol(text, start, end)
 
@@ -261,6 +270,15 @@ class Writer:
 
 def plain_text(pieces: list[str]) -> str:
     return " ".join("".join(pieces).replace(NO_BREAK, " ").split())
+
+
+def title_parts(pieces: list[str], offset: int) -> tuple[str | Span, ...]:
+    """As in `Heading.parts`."""
+    parts = tuple(
+        Span(piece.span.start - offset, piece.span.end - offset) if isinstance(piece, _Placeholder) else piece
+        for piece in pieces
+    )
+    return parts if Span in map(type, parts) else ()
 
 
 def _is_too_short(text: str) -> bool:

@@ -7,6 +7,7 @@ from citelsp.formats.latex.slides import OVERLAY
 from citelsp.formats.latex.source import Cursor
 from citelsp.prose.assembly import RUN_IN_LEVEL
 from citelsp.prose.events import Edge, Heading
+from citelsp.prose.writer import plain_text, title_parts
 
 _LEVELS = {
     **dict.fromkeys(("part", "chapter", "addchap", "addpart"), 0),
@@ -38,7 +39,10 @@ def _heading(reader: Reader, cursor: Cursor) -> None:
     if title is None:
         cursor.take(_OPEN_TITLE)
     else:
-        reader.out.events.append(Heading(cursor.span[0], level, reader.plain(title).rstrip(".:")))
+        start = cursor.span[0]
+        with reader.out.capture() as pieces:
+            reader.read(title)
+        reader.out.events.append(Heading(start, level, plain_text(pieces).rstrip(".:"), "", title_parts(pieces, start)))
 
 
 def heading_if_titled(reader: Reader, cursor: Cursor, like: str) -> None:

@@ -14,7 +14,7 @@ from citelsp.prose.blocks import Block
 from citelsp.prose.definitions import Definitions
 from citelsp.prose.events import Heading, Note
 from citelsp.prose.sentence import Kind
-from citelsp.prose.writer import DEEPEST_NESTING, UnreadableError, Writer, plain_text
+from citelsp.prose.writer import DEEPEST_NESTING, UnreadableError, Writer, plain_text, title_parts
 
 _OPTIONS = pyromark.Options
 _PARSER = pyromark.Markdown(
@@ -110,7 +110,8 @@ class _Reader:
         elif name == "Heading":
             written = " ".join(self._scan.attributes.get(offset, "") for offset in self._starts_within(start, end))
             label = found[1].removeprefix("sec-").replace("-", " ") if (found := _SKIPPED_BY.search(written)) else ""
-            out.events.append(Heading(start, element.level, plain_text(element.pieces), label))
+            title, parts = plain_text(element.pieces), title_parts(element.pieces, start)
+            out.events.append(Heading(start, element.level, title, label, parts))
         elif name not in ("Image", "Strikethrough"):
             self._end_paragraph()
         if name in ("Item", "FootnoteDefinition"):
