@@ -72,3 +72,9 @@ def test_any_finding_is_dismissed_by_its_id_and_taken_back(citelsp):
     assert listed(citelsp, "--extend-select", "shouting") == before[:1]
     citelsp("dismissals", "--undo", *ids[1:])
     assert listed(citelsp, "--extend-select", "shouting") == before
+
+
+def test_accepting_through_a_filter_keeps_what_was_accepted_before(citelsp):
+    citelsp("check", "--accept")
+    citelsp("check", "--accept", "--select", "shouting")
+    assert listed(citelsp, "--extend-select", "shouting") == []

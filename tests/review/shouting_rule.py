@@ -13,7 +13,7 @@ def check(draft):
 
 
 def fixes(found, draft):
-    return [Fix("Lower the voice", (Edit(draft.path, *found.span, "very"),))]
+    return [Fix("Lower the voice", (Edit(draft.path, *found.span, "very"),), safe=True)]
 
 
 RULE = Rule(code="shouting", title="Shouting", noun="shout", advice="Write it small.", check=check, fixes=fixes)

@@ -14,8 +14,10 @@ def open_workspace(arguments: Namespace) -> Workspace:
     return Workspace(folders=(Path.cwd(),), overrides=overrides(arguments))
 
 
-def read_inputs(arguments: Namespace, paths: Sequence[str]) -> Inputs:
+def read_inputs(arguments: Namespace, paths: Sequence[str], quietly: bool = False) -> Inputs:
     inputs = read_paths(open_workspace(arguments), paths)
+    if quietly:
+        return inputs
     for error in inputs.errors:
         console.error(error)
     for warning in inputs.warnings:

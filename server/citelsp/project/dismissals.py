@@ -84,9 +84,9 @@ def undo(project: Project, ids: Iterable[str]) -> list[Entry]:
     return undone
 
 
-def accept(project: Project, findings: Mapping[Path, Iterable[str]]) -> None:
-    """Replace what is accepted in these files by these sentences. What other files had is kept."""
-    checked = set(map(_one_line, map(project.relative, findings)))
+def accept(project: Project, findings: Mapping[Path, Iterable[str]], replace: bool = True) -> None:
+    """Accept these sentences, by default in place of what these files had. What other files had is kept."""
+    checked = set(map(_one_line, map(project.relative, findings))) if replace else set()
     new = [_entry(project, path, text) for path, texts in findings.items() for text in texts]
     _change(project, ACCEPTED_FILE, lambda entries: [*(entry for entry in entries if entry.path not in checked), *new])
 

@@ -54,16 +54,22 @@ def edit_file(path: Path, as_read: str, edits: Iterable[tuple[int, int, str]]) -
     try:
         real = path.resolve()
         with locked(real.parent):
-            content = real.read_bytes()
-            if decode(path, content) != as_read:
-                raise CitelspError(f"{path}: has changed since it was read, so it is left as it is; try again")
+            _, new = edited(path, as_read, edits)
             if not os.access(real, os.W_OK):
                 raise CitelspError(f"{path}: cannot be written: it is read-only")
-            text, mark = content.decode(errors="surrogateescape"), int(content.startswith(BOM_UTF8))
-            pieces, done = [], 0
-            for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
-                pieces += [text[done : mark + start], new]
-                done = mark + end
-            write_atomically(real, "".join(pieces) + text[done:])
+            write_atomically(real, new)
     except OSError as error:
         raise CitelspError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def edited(path: Path, as_read: str, edits: Iterable[tuple[int, int, str]]) -> tuple[str, str]:
+    """The file before and after such edits, with its byte order mark, and its stray bytes as surrogates."""
+    content = path.read_bytes()
+    if decode(path, content) != as_read:
+        raise CitelspError(f"{path}: has changed since it was read, so it is left as it is; try again")
+    text, mark = content.decode(errors="surrogateescape"), int(content.startswith(BOM_UTF8))
+    pieces, done = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += [text[done : mark + start], new]
+        done = mark + end
+    return text, "".join(pieces) + text[done:]

@@ -43,7 +43,7 @@ def unaccepted(draft: Draft, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return [one for one in diagnostics if sentence_id(one.identity) not in known] if known else diagnostics
 
 
-def accept(found: Iterable[tuple[Draft, list[Diagnostic]]]) -> Iterator[tuple[Path, int]]:
+def accept(found: Iterable[tuple[Draft, list[Diagnostic]]], replace: bool) -> Iterator[tuple[Path, int]]:
     """Gives each file that it has written, with the number of findings."""
     by_project: dict[Project, dict[Path, list[str]]] = defaultdict(dict)
     for draft, diagnostics in found:
@@ -51,7 +51,7 @@ def accept(found: Iterable[tuple[Draft, list[Diagnostic]]]) -> Iterator[tuple[Pa
     if any(project.store.top for project in by_project):
         raise CitelspError("--accept writes into the project, so it needs the zip file unpacked")
     for project, texts in by_project.items():
-        stored.accept(project, texts)
+        stored.accept(project, texts, replace)
         yield project.folder / stored.ACCEPTED_FILE, sum(map(len, texts.values()))
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from importlib import import_module
 
 from citelsp.cli import console
+from citelsp.cli.commands import check_fixes
 from citelsp.cli.inputs import read_inputs
 from citelsp.cli.output_file import output_path
 from citelsp.cli.progress import ProgressLine
@@ -16,8 +17,11 @@ from citelsp.cli.reports.report import Entry, FileReport, Report
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
 from citelsp.review.batch import Review, model_notices, review_all
+from citelsp.review.check import diagnose
 from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.draft import Draft
+from citelsp.review.fixing import Change, safe_changes
+from citelsp.review.inputs import Inputs
 from citelsp.review.judging import open_predictor
 from citelsp.review.listing import is_in_section, lies_under
 from citelsp.review.silencing import accept, unaccepted
@@ -26,10 +30,13 @@ from citelsp.wording import counted, shown_path
 
 def run(arguments: Namespace) -> int:
     output = output_path(arguments.output, "--output") if arguments.output else None
-    inputs = read_inputs(arguments, arguments.paths)
+    is_written = not arguments.fix or check_fixes.write(_changes(_read(arguments, quietly=True), arguments))
+    inputs = _read(arguments)
     if not inputs.drafts:
         return Status.FAILED
-    _check_sections(inputs.drafts, arguments.section or ())
+    if arguments.diff:
+        check_fixes.show(changes := _changes(inputs, arguments), output)
+        return _status(inputs.complete, bool(changes))
     with ProgressLine() as progress:
         open_model = partial(open_predictor, progress=progress, cache=not arguments.no_cache)
         reviews = review_all(inputs.drafts, open_model, progress)
@@ -38,7 +45,10 @@ def run(arguments: Namespace) -> int:
     for notice in report.notices:
         console.warning(notice)
     if arguments.accept:
-        for path, count in accept((review.draft, review.diagnostics) for review in reviews):
+        # What a filter hides has not been mended, so it stays accepted.
+        is_all = not (arguments.section or arguments.select or arguments.ignore)
+        found = ((one.draft, _in_sections(one.draft, one.diagnostics, arguments.section)) for one in reviews)
+        for path, count in accept(found, replace=is_all):
             console.note(f"accepted {counted(count, 'finding')}; commit {path}")
 
     write = import_module(f"citelsp.cli.reports.as_{arguments.format}").write
@@ -49,7 +59,23 @@ def run(arguments: Namespace) -> int:
     else:
         write(report, sys.stdout)
     fails = any(arguments.strict or entry.diagnostic.rule.listed_under != "problems" for entry in report.entries)
-    return Status.FAILED if not inputs.complete else Status.FOUND if fails else Status.DONE
+    return _status(inputs.complete and is_written, fails)
+
+
+def _status(complete: bool, found: bool) -> Status:
+    return Status.FAILED if not complete else Status.FOUND if found else Status.DONE
+
+
+def _read(arguments: Namespace, quietly: bool = False) -> Inputs:
+    inputs = read_inputs(arguments, arguments.paths, quietly)
+    if inputs.drafts:
+        _check_sections(inputs.drafts, arguments.section or ())
+    return inputs
+
+
+def _changes(inputs: Inputs, arguments: Namespace) -> list[Change]:
+    asked = ((draft, _in_sections(draft, diagnose(draft), arguments.section)) for draft in inputs.drafts)
+    return safe_changes((draft, one) for draft, found in asked for one in found)
 
 
 def _check_sections(drafts: Sequence[Draft], names: Iterable[str]) -> None:
