@@ -20,6 +20,9 @@ FIELDS = {
     "arxiv-physics": "physics",
     "elife": "life-sciences",
     "arxiv-ml": "machine-learning",
+    "more/plos": "life-sciences",
+    "more/langsci": "linguistics",
+    "more/arxiv-physics": "physics",
 }
 OWN_FIELD = "own"
 _ARXIV_VERSION = re.compile(r"v\d+$")
@@ -32,7 +35,7 @@ def corpus_papers(data: Path, corpus: str) -> Iterator[Paper]:
     with tarfile.open(archive, "r|xz") as members:
         for member in members:
             if member.name.endswith((".tex", ".txt", ".xml")) and (file := members.extractfile(member)):
-                yield _paper(corpus, Path(member.name), file.read())
+                yield _paper(corpus.removeprefix("more/"), Path(member.name), file.read())
 
 
 def own_papers(folder: Path) -> Iterator[Paper]:

@@ -29,7 +29,9 @@ class Paper:
     @property
     def split(self) -> str:
         """ "train", "dev" or "test": by the name alone, so that it never changes as the corpora grow."""
-        return ("dev", "test", "train")[min(2, int(_digest(self.name), 16) % 100 // _HELD_OUT_PERCENT)]
+        # The chapters of a book share their authors and their subject, so they stay together.
+        work = self.name.partition("/")[0] if self.field == "linguistics" else self.name
+        return ("dev", "test", "train")[min(2, int(_digest(work), 16) % 100 // _HELD_OUT_PERCENT)]
 
 
 def write_paper(folder: Path, paper: Paper) -> None:
