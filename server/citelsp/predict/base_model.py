@@ -2,11 +2,9 @@
 
 import contextlib
 import hashlib
-import io
 import re
-from logging import ERROR
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from safetensors import SafetensorError, safe_open
 
@@ -15,6 +13,13 @@ from citelsp.predict.model_file import ModelInfo
 from citelsp.predict.results import Progress
 
 GPT2 = "openai-community/gpt2"
+PYTHIA = "EleutherAI/pythia-14m"  # only training needs it
+# A model that is not listed is taken as it is today.
+REVISIONS = {
+    GPT2: "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    PYTHIA: "cf967c0a9a04383db6f7b1108d86b2962634b4ac",
+    "google-bert/bert-base-cased": "cd5ef92a9fb2f889e972770a36d4ed042daf221e",
+}
 _LAYER = re.compile(r"(?:^|\.)(?:h|layer)\.(\d+)\.")
 
 
@@ -31,13 +36,17 @@ def cached_base_model(name: str) -> BaseFiles | None:
     """Its files, if all are in the hub's cache. Never touches the network."""
     from huggingface_hub import try_to_load_from_cache
 
-    found = [try_to_load_from_cache(name, file_name) for file_name in _FILE_NAMES]
+    found = [try_to_load_from_cache(name, file_name, revision=REVISIONS.get(name)) for file_name in _FILE_NAMES]
     paths = [Path(path) for path in found if isinstance(path, str)]
     return BaseFiles(*paths) if len(paths) == len(_FILE_NAMES) else None
 
 
 def fetch_base_model(name: str, progress: Progress | None = None) -> BaseFiles:
-    return cached_base_model(name) or BaseFiles(*(_download(name, file, progress) for file in _FILE_NAMES))
+    if files := cached_base_model(name):
+        return files
+    from citelsp.predict.hub import download
+
+    return BaseFiles(*(download(name, file, REVISIONS.get(name), progress) for file in _FILE_NAMES))
 
 
 def base_for(info: ModelInfo, progress: Progress | None = None) -> BaseFiles:
@@ -79,34 +88,3 @@ def base_hash(files: BaseFiles, layers: int) -> str:
             if is_kept(name, layers):
                 digest.update(weights.get_tensor(name).data)
     return digest.hexdigest()
-
-
-def _download(name: str, file_name: str, progress: Progress | None) -> Path:
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, logging
-    from tqdm import tqdm
-
-    class Relay(tqdm):  # type: ignore[type-arg]
-        """Hands the hub's progress to the editor or the terminal."""
-
-        def __init__(self, **options: Any) -> None:
-            super().__init__(total=options.get("total"), file=io.StringIO(), mininterval=0.25)
-
-        def display(self, msg: str | None = None, pos: int | None = None) -> None:
-            if progress and self.total and self.total > 5e6:
-                progress(f"Downloading {name} ({self.total / 1e6:.0f} MB, once)", min(1.0, self.n / self.total))
-
-    remedy = "Connect to the internet and try again; after that one download citelsp works offline."
-    failure = f"the model {name} is not on this machine, and there is no network connection to huggingface.co. {remedy}"
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity(ERROR)
-    try:
-        # The download itself would retry for half a minute before it admitted that there is no network.
-        get_hf_file_metadata(hf_hub_url(name, file_name), timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        failure = f"the download of the model {name} did not finish: the connection broke or the disk is full. {remedy}"
-        return Path(str(hf_hub_download(name, file_name, tqdm_class=Relay)))
-    except Exception as error:  # from whichever HTTP client the hub uses
-        if (response := getattr(error, "response", None)) is not None:
-            failure = f"the model {name} is not on this machine, and the hub refused it (HTTP {response.status_code})"
-        raise CitelspError(failure) from error
-    finally:
-        logging.set_verbosity(verbosity)
