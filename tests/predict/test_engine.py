@@ -116,6 +116,24 @@ def test_an_absent_device_is_an_error(name):
         resolve_device(name)
 
 
+@pytest.mark.parametrize(
+    ("fault", "free", "chosen"), [("no kernel image", 9e9, "cpu"), ("", 1e6, "cpu"), ("", 9e9, "cuda")]
+)
+def test_auto_passes_over_a_gpu_that_cannot_be_used(monkeypatch, fault, free, chosen):
+    def ones(*shape, **options):
+        if fault:
+            raise RuntimeError(fault)
+        return torch.zeros(shape)
+
+    answers = {"is_available": True, "device_count": 1, "mem_get_info": (free, 9e9), "memory_reserved": 0}
+    for name, answer in answers.items():
+        monkeypatch.setattr(torch.cuda, name, lambda answer=answer: answer)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch, "ones", ones)
+    assert resolve_device("auto").type == chosen
+    assert resolve_device("cuda").type == "cuda"
+
+
 @needs_gpu
 def test_auto_takes_the_gpu_and_keeps_its_keys_there(reference):
     engine = Engine(reference.state_dict(), resolve_device("auto"))
