@@ -1,6 +1,6 @@
 """From a keystroke to its diagnostics over real pipes, beside Harper; and the server's peak memory.
 
-python -m benchmarks.typing_latency [--language latex]
+python -m benchmarks.typing_latency [--language latex] [--avx2]
 """
 
 import argparse
@@ -120,7 +120,10 @@ def main() -> None:
     parser.add_argument("--language", choices=("markdown", "latex"), default="markdown")
     parser.add_argument("--manuscripts", type=Path, default=MANUSCRIPTS)
     parser.add_argument("--device", default="cpu")
+    parser.add_argument("--avx2", action="store_true", help="keep the server to an older CPU's instructions")
     arguments = parser.parse_args()
+    if arguments.avx2:
+        os.environ.update(ATEN_CPU_CAPABILITY="avx2", ONEDNN_MAX_CPU_ISA="AVX2", MKL_ENABLE_INSTRUCTIONS="AVX2")
     texts = [long_file(arguments.manuscripts, arguments.language, kilobytes) for kilobytes in (30, 300)]
     sentences = new_sentences(arguments.manuscripts)
     with tempfile.TemporaryDirectory() as name:

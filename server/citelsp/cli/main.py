@@ -14,6 +14,8 @@ from citelsp.errors import CitelspError
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         console.prepare_streams()
+        # torch's threads would spin while they wait for one whose core is busy, as it is when LaTeX is compiling.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         status = _run(argv)
         sys.stdout.flush()  # now, while a closed pipe or a full disk can still be reported
         return status
