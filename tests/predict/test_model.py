@@ -22,7 +22,7 @@ class AtTheEnd:
     def __init__(self, choice):
         pass
 
-    def predict(self, sentences, wanted, read):
+    def predict(self, sentences, wanted, read, background):
         return [Prediction(sentences[index].text.count(" "), 0.9, True) for index in wanted]
 
 

@@ -49,6 +49,7 @@ def test_each_name_in_a_list_gets_a_place(predictor):
     prediction = predict(predictor, text)
     places = {text.split()[word].strip(",") for word in (prediction.word, *prediction.also)}
     assert places == {"BERT", "RoBERTa", "XLNet"}
+    assert prediction.chance_after(5) > 0.5 > prediction.chance_after(4)
 
 
 def test_in_a_cited_sentence_only_a_name_left_uncited_is_found(predictor):

@@ -14,7 +14,7 @@ class FakeModel:
     def read(self, texts, typing=False):
         return [Reading(*self.judge(text.split())[:3]) for text in texts]
 
-    def predict(self, sentences, wanted, read):
+    def predict(self, sentences, wanted, read, background):
         return [self.judge(sentences[index].text.split()) for index in wanted]
 
     def threshold_for(self, sensitivity):

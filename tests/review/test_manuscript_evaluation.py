@@ -15,9 +15,9 @@ class FlagsEverything(FakeModel):
     def __init__(self):
         self.judged = []
 
-    def predict(self, sentences, wanted, read):
+    def predict(self, sentences, wanted, read, background):
         self.judged += [sentences[index] for index in wanted]
-        return super().predict(sentences, wanted, read)
+        return super().predict(sentences, wanted, read, background)
 
     def judge(self, words):
         return Prediction(len(words) - 1, 1.0, True)

@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from citelsp.errors import CitelspError
+from citelsp.predict.background import NO_BACKGROUND, Background
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.default.context import ContextModel
 from citelsp.predict.default.evidence import paragraph_mates
-from citelsp.predict.model_file import load_info
+from citelsp.predict.model_file import COMPACT, load_info
 from citelsp.predict.names_and_claims import what_needs_support
 from citelsp.predict.results import Prediction, Progress, Read, Reader, Reading
 from citelsp.prose.sentence import Sentence
@@ -18,13 +19,15 @@ class Model(Protocol):
     def load(self, progress: Progress | None) -> Reader:
         """The slow part, which alone may import torch."""
 
-    def predict(self, sentences: Sequence[Sentence], wanted: Sequence[int], read: Read) -> list[Prediction]: ...
+    def predict(
+        self, sentences: Sequence[Sentence], wanted: Sequence[int], read: Read, background: Background
+    ) -> list[Prediction]: ...
 
     def threshold_for(self, sensitivity: str) -> float | None:
         """None where the model decides by a rule of its own."""
 
 
-class DefaultModel:
+class CompactModel:
     """A reader of lone sentences, then the context stage."""
 
     def __init__(self, choice: ModelChoice) -> None:
@@ -37,10 +40,12 @@ class DefaultModel:
         reader = DefaultReader.load(self._choice, progress)
         return with_heuristics(reader, self._choice.departures) if self._choice.uses_heuristics else reader
 
-    def predict(self, sentences: Sequence[Sentence], wanted: Sequence[int], read: Read) -> list[Prediction]:
+    def predict(
+        self, sentences: Sequence[Sentence], wanted: Sequence[int], read: Read, background: Background
+    ) -> list[Prediction]:
         needed = paragraph_mates(sentences, wanted)
         known = dict(zip(needed, read([sentences[index].text for index in needed]), strict=True))
-        predictions = self._context.predict(sentences, known, wanted)
+        predictions = self._context.predict(sentences, known, wanted, background)
         if self._choice.uses_heuristics:  # they have the last word on the place
             placed = zip(wanted, predictions, strict=True)
             return [p if sentences[i].cited else p._replace(word=known[i].word, also=()) for i, p in placed]
@@ -55,6 +60,15 @@ class DefaultModel:
         return ContextModel.load(self._choice.model_path)
 
 
+class AdaptedModel(CompactModel):
+    """Adapters on GPT-2's first layers. Files of format 1 have them, and were fitted on files that stood alone."""
+
+    def predict(
+        self, sentences: Sequence[Sentence], wanted: Sequence[int], read: Read, background: Background
+    ) -> list[Prediction]:
+        return super().predict(sentences, wanted, read, NO_BACKGROUND)
+
+
 class PaperModel(NamedTuple):
     """A method of Buscaldi et al.: each sentence is judged alone, by the method's own rule."""
 
@@ -65,7 +79,9 @@ class PaperModel(NamedTuple):
 
         return load_reader(self.choice, progress)
 
-    def predict(self, sentences: Sequence[Sentence], wanted: Sequence[int], read: Read) -> list[Prediction]:
+    def predict(
+        self, sentences: Sequence[Sentence], wanted: Sequence[int], read: Read, background: Background
+    ) -> list[Prediction]:
         chosen = [sentences[index] for index in wanted]
         return list(map(_alone, chosen, read([sentence.text for sentence in chosen])))
 
@@ -81,7 +97,8 @@ def _alone(sentence: Sentence, reading: Reading) -> Prediction:
 
 # A file that names no architecture has that of its method.
 ARCHITECTURES: dict[str, Callable[[ModelChoice], Model]] = {
-    "default": DefaultModel,
+    COMPACT: CompactModel,
+    "default": AdaptedModel,
     **dict.fromkeys(("gm-s2orc", "gm-arxiv", "ner-s2orc"), PaperModel),
 }
 

@@ -13,7 +13,8 @@ from safetensors.numpy import save
 
 from citelsp.errors import CitelspError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the latest; it added `architecture`, and matrices in 8 bits
+COMPACT = "compact"  # the architecture of a file that holds its whole reader, tokenizer included
 _HEADER_KEY = "citelsp"
 
 Arrays = dict[str, NDArray[Any]]
@@ -27,7 +28,7 @@ class ModelInfo:
     layers: int  # how many of the base model's layers run
     thresholds: dict[str, float] = field(default_factory=dict)
     recipe: dict[str, Any] = field(default_factory=dict)  # how it was made: data, seed, settings
-    format_version: int = FORMAT_VERSION
+    format_version: int = 1
     architecture: str | None = None
 
 
@@ -57,6 +58,19 @@ def load_model(path: Path, method: str | None = None, prefix: str = "") -> tuple
     if method and info.method != method:
         raise CitelspError(f"{path} was trained for the method {info.method}, not {method}; choose that method")
     return info, arrays
+
+
+def in_8_bits(name: str, matrix: NDArray[Any]) -> Arrays:
+    """For the tables, which are nearly all of a file. Each row has a scale of its own."""
+    scales = np.maximum(np.abs(matrix).max(1, keepdims=True) / 127, 1e-6).astype(np.float16)
+    return {name: (matrix / scales).round().clip(-127, 127).astype(np.int8), f"{name}.scales": scales}
+
+
+def in_floats(arrays: Arrays, name: str) -> NDArray[np.float32]:
+    values = arrays[name].astype(np.float32)
+    if (scales := arrays.get(f"{name}.scales")) is not None:
+        values *= scales.astype(np.float32)
+    return values
 
 
 def load_info(path: Path, method: str | None = None) -> ModelInfo:

@@ -7,7 +7,7 @@ from citelsp.predict.results import Need
 from citelsp.prose.citation_removal import AUTHOR
 from citelsp.prose.paragraph import MATHS
 
-_EARLIER_WORK = re.compile(
+EARLIER_WORK = re.compile(
     r"\b(?:(?:previous|prior|earlier|recent|existing|past|related|several|many|other|some|numerous)\s(?:\w+\s)?"
     r"(?:works?|stud(?:y|ies)|research(?:ers)?|literature|papers?|approaches|methods|efforts|authors|reports?)"
     r"|ha(?:s|ve)\s(?:\w+\s)?been\s(?:\w+ly\s)?(?:proposed|shown|studied|reported|used|applied|developed|suggested)"
@@ -39,6 +39,6 @@ def what_needs_support(text: str, word: int) -> Need | None:
     # A citation at the very end supports the whole sentence, unless the authors are saying what they used.
     if is_named and (not is_last or name < word or _OWN_WORK.search(text)):
         return "name"
-    if _EARLIER_WORK.search(text):
+    if EARLIER_WORK.search(text):
         return "earlier-work"
     return "claim" if is_last and not _OWN_WORK.search(text) else None

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from citelsp.cache_folder import cache_folder
 from citelsp.errors import CitelspError
+from citelsp.predict.background import NO_BACKGROUND, Background
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.model import Model, open_model
 from citelsp.predict.result_cache import ResultCache
@@ -16,6 +17,7 @@ from citelsp.predict.results import Prediction, Progress, Reader, Reading
 from citelsp.prose.sentence import Sentence
 
 _MOST_IN_MEMORY = 40_000
+_READING_VERSION = 2  # raise it when the same weights come to give another `Reading`
 
 
 class Predictor:
@@ -79,9 +81,11 @@ class Predictor:
         self._readings.update(found)
         return readings
 
-    def predict(self, sentences: Sequence[Sentence], wanted: Sequence[int]) -> list[Prediction]:
+    def predict(
+        self, sentences: Sequence[Sentence], wanted: Sequence[int], background: Background = NO_BACKGROUND
+    ) -> list[Prediction]:
         """Judge the sentences at the indexes `wanted`; the file's other sentences are their context."""
-        return self._model.predict(sentences, wanted, self.read) if wanted else []
+        return self._model.predict(sentences, wanted, self.read, background) if wanted else []
 
     def threshold_for(self, sensitivity: str) -> float | None:
         """None for the methods of Buscaldi et al., which decide by their own rule."""
@@ -103,5 +107,6 @@ class Predictor:
             return None
         choice, _ = self.choice, self._model  # a file that is missing or damaged is reported as such
         weights = hashlib.sha256(choice.model_path.read_bytes()).hexdigest() if choice.model_path else ""
-        identity = (version("citelsp"), weights, choice.base_method, choice.uses_heuristics, choice.w_gen)
+        release = version("citelsp"), _READING_VERSION
+        identity = (*release, weights, choice.base_method, choice.uses_heuristics, choice.w_gen)
         return ResultCache(cache_folder(), repr((*identity, choice.departures, choice.device)))

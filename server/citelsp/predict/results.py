@@ -52,3 +52,8 @@ class Prediction(NamedTuple):
     cite: bool
     also: tuple[int, ...] = ()  # further words that want a citation of their own
     need: Need | None = None
+    word_chances: bytes = b""  # in 255ths; only the default method has them
+
+    def chance_after(self, word: int) -> float:
+        """That this word takes a citation of its own, given that the sentence cites at all."""
+        return self.word_chances[word] / 255 if 0 <= word < len(self.word_chances) else 0.0

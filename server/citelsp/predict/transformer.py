@@ -1,4 +1,4 @@
-"""GPT-2's forward pass, and no more. Importing transformers for it would add seconds to every start."""
+"""The forward pass of GPT-2 and Pythia, and no more. Importing transformers would add seconds to every start."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -14,7 +14,8 @@ from citelsp.predict.base_model import is_kept
 from citelsp.predict.devices import Precision
 from citelsp.predict.projection import Projection, projection
 
-_HEAD_WIDTH = 64  # the same in every size of GPT-2
+_GPT2_HEAD_WIDTH = 64  # the same in every size
+ANGLES = "rotary.angles"  # (position, pair of dimensions): Pythia turns a quarter of each head's by these
 
 
 def load_weights(path: Path, layers: int, *, half_embeddings: bool = False) -> dict[str, Tensor]:
@@ -42,7 +43,10 @@ class _Layer(NamedTuple):
 
 
 class Transformer:
-    """As many layers as `weights` holds, under the names of the hub's GPT-2 checkpoint."""
+    """As many layers as `weights` holds, under the names of the hub's GPT-2 checkpoint.
+
+    With `ANGLES` in place of position embeddings they are Pythia's, whose attention and MLP read the same states.
+    """
 
     def __init__(self, weights: Mapping[str, Tensor], device: torch.device, precision: Precision) -> None:
         def norm(name: str) -> tuple[Tensor, Tensor]:
@@ -53,9 +57,11 @@ class Transformer:
 
         self.device = device
         self.token_embeddings = weights["wte.weight"].to(device)
-        self._position_embeddings = weights["wpe.weight"].to(device, copy=True)
-        self.window, self.width = self._position_embeddings.shape
-        self._final_norm = norm("ln_f")
+        self._is_pythia = ANGLES in weights
+        self._positions = weights[ANGLES if self._is_pythia else "wpe.weight"].to(device, copy=True)
+        self.window, self.width = len(self._positions), self.token_embeddings.shape[1]
+        self._head_width = 8 * self._positions.shape[1] if self._is_pythia else _GPT2_HEAD_WIDTH
+        self._final_norm = () if self._is_pythia else norm("ln_f")
         self._layers = [
             _Layer(
                 norm(f"h.{index}.ln_1"),
@@ -85,10 +91,14 @@ class Transformer:
         visible = (torch.arange(known + len(steps)) <= known + steps[:, None]).to(self.device)
         tokens = torch.tensor(list(chain.from_iterable(sequences)), device=self.device)
 
-        states = self.token_embeddings[tokens] + self._position_embeddings[positions]
+        states, placed = self.token_embeddings[tokens].float(), self._positions[positions]
+        if not self._is_pythia:
+            states += placed
         kept = []
         for index, layer in enumerate(self._layers):
             packed = layer.query_key_value(self._norm(states, layer.attention_norm))
+            if self._is_pythia:
+                _turn(packed[:, : 2 * self.width].view(len(packed), -1, self._head_width), placed[:, None])
             if keep:
                 kept.append(packed[:, self.width :])
             padded = packed.index_select(0, to_padded).view(len(sequences), len(steps), -1)
@@ -96,21 +106,26 @@ class Transformer:
             if past is not None:
                 keys_values = torch.cat([past[None, :, index], keys_values], dim=1)
             heads = (
-                torch.unflatten(part, 2, (-1, _HEAD_WIDTH)).transpose(1, 2)
+                torch.unflatten(part, 2, (-1, self._head_width)).transpose(1, 2)
                 for part in (queries, *keys_values.chunk(2, 2))
             )
             attended = functional.scaled_dot_product_attention(next(heads), next(heads), next(heads), visible)
-            states += layer.attention_out(attended.transpose(1, 2).reshape(-1, self.width).index_select(0, to_packed))
-            states += layer.mlp_out(_gelu(layer.mlp_in(self._norm(states, layer.mlp_norm))))
+            attended = attended.transpose(1, 2).reshape(-1, self.width).index_select(0, to_packed)
+            earlier, states = states, states + layer.attention_out(attended)
+            hidden = layer.mlp_in(self._norm(earlier if self._is_pythia else states, layer.mlp_norm))
+            states += layer.mlp_out(functional.gelu(hidden, approximate="none" if self._is_pythia else "tanh"))
         return states, torch.stack(kept, dim=1) if keep else None
 
     def final_norm(self, states: Tensor) -> Tensor:
         """After the last layer, these times `token_embeddings.T` are the next token's logits."""
         return self._norm(states, self._final_norm)
 
-    def _norm(self, states: Tensor, parameters: tuple[Tensor, Tensor]) -> Tensor:
+    def _norm(self, states: Tensor, parameters: tuple[Tensor, ...]) -> Tensor:
         return functional.layer_norm(states, (self.width,), *parameters)
 
 
-def _gelu(values: Tensor) -> Tensor:
-    return functional.gelu(values, approximate="tanh")
+def _turn(heads: Tensor, angles: Tensor) -> None:
+    """Rotary positions, in place. Keys are kept turned, so they stay valid as long as their prefix does."""
+    pairs, cos, sin = angles.shape[-1], angles.cos(), angles.sin()
+    first, second = heads[..., :pairs], heads[..., pairs : 2 * pairs]
+    heads[..., : 2 * pairs] = torch.cat([first * cos - second * sin, second * cos + first * sin], -1)

@@ -52,7 +52,7 @@ def draft_rows(draft: Draft) -> Rows:
 def model_rows(choice: ModelChoice) -> Rows:
     from citelsp.predict.base_model import cached_base_model
     from citelsp.predict.devices import resolve_device
-    from citelsp.predict.model_file import load_model
+    from citelsp.predict.model_file import COMPACT, load_info
     from citelsp.predict.predictor import Predictor
 
     yield "device", f"{resolve_device(choice.device)} (asked for: {choice.device})"
@@ -60,12 +60,12 @@ def model_rows(choice: ModelChoice) -> Rows:
     if choice.model_path is None:
         yield "model", "taken from the hub as it is; not tried here"
         return
-    info, _ = load_model(choice.model_path, choice.base_method)
+    info = load_info(choice.model_path, choice.base_method)
     yield "model", f"{shown_path(choice.model_path)} (on {counted(info.layers, 'layer')} of {info.base_model})"
-    files = cached_base_model(info.base_model)
-    if files is None:
-        yield "base model", "not downloaded yet; the first check does that, and needs the network once"
-        return
-    yield "base model", str(files.weights.parent)
+    if info.architecture != COMPACT:
+        if (files := cached_base_model(info.base_model)) is None:
+            yield "base model", "not downloaded yet; the first check does that, and needs the network once"
+            return
+        yield "base model", str(files.weights.parent)
     Predictor(choice, cache=False).read([_TRIAL_SENTENCE])
     yield "trial", "the model loads and reads a sentence"

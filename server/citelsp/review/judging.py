@@ -10,6 +10,7 @@ from citelsp.predict.results import Progress
 from citelsp.project.files import users_path
 from citelsp.project.settings import Settings
 from citelsp.prose.paragraph import lone_sentence
+from citelsp.review.background import background_of
 from citelsp.review.draft import Draft, Flag
 from citelsp.wording import counted
 
@@ -66,7 +67,7 @@ def judge(
     sensitivity, sentences = draft.settings.sensitivity, draft.sentences
     return draft.with_flags(
         Flag(sentences[index], prediction)
-        for index, prediction in zip(wanted, predictor.predict(sentences, wanted), strict=True)
+        for index, prediction in zip(wanted, predictor.predict(sentences, wanted, background_of(draft)), strict=True)
         if predictor.flags(prediction, threshold, sensitivity)
     )
 

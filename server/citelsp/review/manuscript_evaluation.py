@@ -6,9 +6,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from citelsp.predict.background import Background, background_among
 from citelsp.project.bibliography.reading import references
 from citelsp.project.manuscript import Manuscript
 from citelsp.prose.sentence import Citation, Sentence
+from citelsp.review.background import library_of
 from citelsp.review.suggestions import index_of
 from citelsp.scoring.lifting import lift
 from citelsp.suggest.ranker import rank
@@ -54,11 +56,11 @@ def measure(manuscripts: Iterable[Manuscript], predictor: "Predictor", seed: int
     seen: set[Path] = set()
     for manuscript in manuscripts:
         files, settings = lifted_files(manuscript, seed), manuscript.project.settings
-        for path, sentences, lifted in files:
+        for (path, sentences, lifted), background in zip(files, backgrounds(manuscript, files), strict=True):
             wanted = [index for index, sentence in enumerate(sentences) if index in lifted or _is_checked(sentence)]
             if path in seen or not wanted:
                 continue
-            for index, prediction in zip(wanted, predictor.predict(sentences, wanted), strict=True):
+            for index, prediction in zip(wanted, predictor.predict(sentences, wanted, background), strict=True):
                 flagged = predictor.flags(prediction, settings.threshold, settings.sensitivity)
                 (asked if index in lifted else others).append(flagged)
                 if flagged and index in lifted:
@@ -82,6 +84,12 @@ def lifted_files(manuscript: Manuscript, seed: int) -> list[LiftedFile]:
         files.append(LiftedFile(path, sentences[start:end], dict(own)))
         start = end
     return files
+
+
+def backgrounds(manuscript: Manuscript, files: Sequence[LiftedFile]) -> list[Background]:
+    """From the lifted sentences, so that no file learns an answer from another."""
+    everything, library = [file.sentences for file in files], library_of(manuscript)
+    return [background_among(everything, number, library) for number in range(len(files))]
 
 
 def questions(manuscript: Manuscript, files: Sequence[LiftedFile]) -> Iterator[tuple[Path, Usage, Question, list[int]]]:

@@ -109,7 +109,10 @@ def is_quick_to_ask(draft: Draft) -> bool:
 def warm_up(draft: Draft) -> None:
     """Do the slow work ahead of the first question."""
     try:
+        from citelsp.review.background import match_ahead
+
         suggest(draft, 0, limit=1)
+        match_ahead(draft)
     finally:  # a fault is met again, and reported, by whoever asks next
         _INDEXED[hash(_bibliography_texts(draft))] = None
 

@@ -1,6 +1,6 @@
 """What the document says about each sentence and each of its candidate places, as numbers.
 
-Shipped and users' models are trained on these columns: changing them needs a new model format version.
+Users' models are trained on these columns, and each reads as many as there were then. So a new one goes at the end.
 """
 
 import re
@@ -11,7 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from citelsp.predict.background import NO_BACKGROUND, Background, keys_in
 from citelsp.predict.default import summary
+from citelsp.predict.default.cues import Cues, cues_of
+from citelsp.predict.default.entries import entry_evidence
 from citelsp.predict.default.mentions import Mentions
 from citelsp.predict.results import Reading
 from citelsp.prose.sentence import Sentence
@@ -31,20 +34,23 @@ _SECTION_KINDS = [
         r"^$",
     )
 ]
+# Why a sentence that reads as if it cited may be fine as it is.
+EXCUSES = ("own_work", "next_cites", "goes_on")
 _KINDS = ("item", "caption", "footnote")
 _NEARBY = 10  # sentences on each side
+_SCRAP = 10  # sentences: fewer than these say little about how densely a text cites
 
 
 class Evidence(NamedTuple):
     """A row for each sentence asked about."""
 
     summaries: Floats
-    surroundings: Floats  # (sentence, feature): its section, position and neighbours' citations
-    neighbours: Floats  # what the head made of the other uncited sentences of its paragraph
-    terms: Floats  # whether its terms are new, or cited already
+    inputs: Floats  # (sentence, feature)
     places: Floats  # (sentence, candidate, feature)
     is_open_name: NDArray[np.bool_]  # (sentence, candidate): it follows a name that is cited nowhere
     cited_lately: Floats  # (sentence, candidate): 0 unless it follows a name cited earlier, and near 1 if just before
+    excuses: Floats  # (sentence, excuse): 1 for each of `EXCUSES` that it has
+    density: float  # the share of the manuscript's sentences that cite
 
 
 def paragraph_mates(sentences: Sequence[Sentence], wanted: Sequence[int]) -> list[int]:
@@ -57,30 +63,84 @@ def paragraph_mates(sentences: Sequence[Sentence], wanted: Sequence[int]) -> lis
     ]
 
 
-def gather(sentences: Sequence[Sentence], readings: Mapping[int, Reading], wanted: Sequence[int]) -> Evidence:
+def gather(
+    sentences: Sequence[Sentence],
+    readings: Mapping[int, Reading],
+    wanted: Sequence[int],
+    background: Background = NO_BACKGROUND,
+) -> Evidence:
     # An abstract is no first mention, and a switched-off part no context.
     kept = [index for index, sentence in enumerate(sentences) if not sentence.skipped or index in readings]
-    checked = [sentences[index] for index in kept]
-    rows = np.searchsorted(kept, wanted)
-    summaries = np.zeros((len(kept), summary.WIDTH), np.float32)
-    packed = b"".join(reading.summary for reading in readings.values())
-    summaries[np.searchsorted(kept, list(readings))] = np.frombuffer(packed, np.float32).reshape(-1, summary.WIDTH)
+    before, after = ([one for one in part if not one.skipped] for part in (background.before, background.after))
+    checked = [*before, *[sentences[index] for index in kept], *after]
+    everything = [*background.before, *sentences, *background.after]
+    rows = len(before) + np.searchsorted(kept, wanted)
+    summaries = np.zeros((len(checked), summary.WIDTH), np.float32)
+    packed = np.frombuffer(b"".join([reading.summary[: summary.SIZE] for reading in readings.values()]), np.float32)
+    summaries[len(before) + np.searchsorted(kept, list(readings))] = packed.reshape(-1, summary.WIDTH)
 
+    texts = [sentence.wording.mapped.text for sentence in checked]
     cited = np.array([sentence.wording.cited for sentence in checked], np.float32)
-    paragraph = np.unique([sentence.paragraph for sentence in checked], return_inverse=True)[1]
+    paragraph = np.zeros(len(checked), np.intp)  # the other files are one, apart from all of this file's
+    own = slice(len(before), len(before) + len(kept))
+    paragraph[own] = 1 + np.unique([sentence.paragraph for sentence in checked[own]], return_inverse=True)[1]
     chance = (1 - cited) / (1 + np.exp(-summaries[:, summary.LOGIT].clip(-20, 20)))
     neighbours = [*_beside(chance, paragraph), _others(chance, paragraph) / (_others(1 - cited, paragraph) + 0.5)]
-    mentions = Mentions(checked, [sentence for sentence in sentences if sentence.skipped == "abstract"])
-    places, is_open_name, cited_lately = _places(checked, mentions, rows, summaries[rows])
-    return Evidence(
-        summaries[rows],
+    mentions = Mentions(checked, [sentence for sentence in everything if sentence.skipped == "abstract"])
+    cues, heads = cues_of(texts), summaries[rows]
+    flow, excuses = _flow(cues, mentions, cited, chance, paragraph)
+
+    library, words = background.library, heads[:, summary.WORDS].astype(np.int64)
+    keys = keys_in(everything) | background.far_keys if library else ()
+    entries, place_entries = entry_evidence(library, keys, texts, rows, words)
+    places, is_open_name, cited_lately = _places(checked, mentions, rows, heads)
+    places = np.concatenate([places, _table(place_entries)], 2)
+    expected_place = (places * np.exp(heads[:, summary.BEST, None])).sum(1)
+    inputs = [
+        heads[:, [summary.LOGIT]] / np.float32(3),
+        heads[:, summary.GIST],
         _surroundings(checked, cited, paragraph)[rows],
         _table(neighbours)[rows],
         _terms(mentions)[rows],
-        places,
-        is_open_name,
-        cited_lately,
-    )
+        expected_place,
+        _table(entries),
+        flow[rows],
+    ]
+    return Evidence(heads, np.hstack(inputs), places, is_open_name, cited_lately, excuses[rows], density_of(cited))
+
+
+def density_of(cited: Sequence[bool] | Floats) -> float:
+    return float(np.sum(cited) / (len(cited) + _SCRAP))
+
+
+def _flow(
+    cues: Cues, mentions: Mentions, cited: Floats, chance: Floats, paragraph: NDArray[np.intp]
+) -> tuple[Floats, Floats]:
+    """How each sentence hangs on its neighbours, and its excuses."""
+    total, terms = mentions.per_sentence, mentions.counts + 2
+    repeats = (3 * total(mentions.since_mention == 1) / terms).astype(np.float32)
+    is_fresh_name = mentions.is_name & (mentions.earlier == 0) & ~mentions.cited_anywhere & ~mentions.is_own
+    fresh_names = total(is_fresh_name)
+    (cited_before, cited_after), repeated = _beside(cited, paragraph), _beside(repeats, paragraph)[1]
+    follows = np.maximum(cues("refers_back"), cues("concludes"))
+    explained = _beside(np.maximum(cues("illustrates"), cues("refers_back")), paragraph)[1]
+    opens = 1 - _beside(np.ones_like(cited), paragraph)[0]
+    columns: list[NDArray[np.generic]] = [
+        *(repeats, repeats * cited_before, follows * cited_before),
+        *(repeated, repeated * cited_after, explained * cited_after, opens * cited_after),
+        *_beside(chance, paragraph, distance=2),
+        *_beside(cited, paragraph, distance=3),
+        *_beside(cues("first_person"), paragraph),
+        *_beside(cues("earlier_work"), paragraph),
+        *(_beside(cues(name), paragraph)[1] for name in ("refers_back", "concludes", "illustrates", "turns", "adds")),
+        _others(cues("first_person"), paragraph) / (_others(np.ones_like(cited), paragraph) + 0.5),
+        np.log1p(fresh_names),
+        np.log1p(total(mentions.is_name & mentions.cited_anywhere & ~mentions.cited_earlier)),
+        np.log(terms) / 2,
+    ]
+    own_work = np.maximum(cues("first_person"), cues("points_inside"))
+    excuses = _table([own_work, cited_after, follows * cited_before])
+    return np.hstack([_table(columns), cues.table]), excuses
 
 
 def _surroundings(sentences: Sequence[Sentence], cited: Floats, paragraph: NDArray[np.intp]) -> Floats:

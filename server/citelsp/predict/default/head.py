@@ -8,7 +8,6 @@ from torch.nn import functional
 
 from citelsp.predict.default.summary import GIST_WIDTH
 
-_WIDTH = 256
 HIDDEN = -1e4  # the logit of padding; finite, so that no loss becomes NaN
 
 
@@ -32,17 +31,17 @@ class Head(nn.Module):
     mean: Tensor
     spread: Tensor
 
-    def __init__(self, state_width: int) -> None:
+    def __init__(self, state_width: int, width: int = 256) -> None:
         super().__init__()
         # A few of GPT-2's dimensions are hundreds of times larger than the rest.
         self.register_buffer("mean", torch.zeros(state_width))
         self.register_buffer("spread", torch.ones(state_width))
-        self.narrow = nn.Linear(state_width, _WIDTH)
-        self.backwards = nn.LSTM(_WIDTH, _WIDTH, batch_first=True)
-        self.forwards = nn.LSTM(_WIDTH, _WIDTH, batch_first=True)
-        self.word = nn.Linear(2 * _WIDTH, _WIDTH // 2)
-        self.word_logits = nn.Linear(_WIDTH // 2, 2)
-        self.gist = nn.Linear(_WIDTH + _WIDTH, GIST_WIDTH)
+        self.narrow = nn.Linear(state_width, width)
+        self.backwards = nn.LSTM(width, width, batch_first=True)
+        self.forwards = nn.LSTM(width, width, batch_first=True)
+        self.word = nn.Linear(2 * width, width // 2)
+        self.word_logits = nn.Linear(width // 2, 2)
+        self.gist = nn.Linear(2 * width, GIST_WIDTH)
         self.cited = nn.Linear(GIST_WIDTH, 1)
 
     def forward(self, states: Tensor, words: Words) -> Logits:

@@ -10,16 +10,16 @@ from torch.nn import functional
 
 from citelsp.predict.default.head import HIDDEN, Logits, Words, pick
 
-_VOCABULARY = 50_257
-_BUCKETS = 2**18 - 5  # a prime; pairs and triples of tokens share these rows
 _ROW_WIDTH, _WIDTH = 12, 48
 _SHARE = 0.35  # of each logit; chosen on the development split
 
 
 class Phrases(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, vocabulary: int, rows: int) -> None:
+        """The table has a row for each token. Pairs and triples share the rest, of which there is a prime number."""
         super().__init__()
-        self.table = nn.Parameter(torch.zeros(_VOCABULARY + _BUCKETS, _ROW_WIDTH))
+        self._vocabulary, self._buckets = vocabulary, rows - vocabulary
+        self.table = nn.Parameter(torch.empty(rows, _ROW_WIDTH))
         self.near = nn.Conv1d(_ROW_WIDTH + 1, _WIDTH, 5, padding=2)
         self.far = nn.Conv1d(_WIDTH, _WIDTH, 3, padding=3, dilation=3)
         self.word = nn.Linear(2 * _WIDTH, _WIDTH)
@@ -32,7 +32,7 @@ class Phrases(nn.Module):
         singles = tokens[:, 1:]
         pairs = tokens[:, :-1] * 1_000_003 + singles
         triples = functional.pad(pairs, (1, -1)) * 92_821 + singles + 7
-        keys = torch.stack([singles, _VOCABULARY + pairs % _BUCKETS, _VOCABULARY + triples % _BUCKETS], 2)
+        keys = torch.stack([singles, *(self._vocabulary + run % self._buckets for run in (pairs, triples))], 2)
         steps, counts = torch.arange(singles.shape[1], device=tokens.device), words.token_counts[:, None]
         is_token = (steps < counts)[..., None]
         rows = functional.embedding(keys, self.table, sparse=True).sum(2) * is_token

@@ -19,11 +19,13 @@ from citelsp.predict.default.phrases import Phrases
 from citelsp.predict.default.tokens import Encoded, Encoder, tokens_of, words_of
 from citelsp.predict.devices import Precision, fastest_precision, resolve_device
 from citelsp.predict.engine import Engine
-from citelsp.predict.model_file import Arrays, load_model
+from citelsp.predict.model_file import COMPACT, Arrays, in_floats, load_model
 from citelsp.predict.results import Place, Progress, Reading
 from citelsp.predict.transformer import load_weights
 
 Network = TypeVar("Network", bound=torch.nn.Module)
+
+_COMPACT_BATCH_TOKENS = 2048  # its states are narrow, so more of them fit a CPU's cache
 
 
 class DefaultReader:
@@ -40,13 +42,25 @@ class DefaultReader:
         device = resolve_device(choice.device)
         assert choice.model_path
         info, arrays = load_model(choice.model_path, "default")
-        base = base_for(info, progress)
         try:
-            weights = with_adapters(load_weights(base.weights, info.layers, half_embeddings=True), arrays)
-            engine = Engine(weights, device, precision or fastest_precision(device, allow_int8=True))
-            head = _loaded(Head(engine.model.width), arrays, "head", device)
-            phrases = _loaded(Phrases(), arrays, "phrases", device) if "phrases.table" in arrays else None
-            return cls(engine, Encoder(base.tokenizer), head, phrases, info.thresholds["balanced"])
+            if info.architecture == COMPACT:
+                names = [name for name in arrays if name.startswith("body.") and not name.endswith(".scales")]
+                weights = {name.removeprefix("body."): torch.from_numpy(in_floats(arrays, name)) for name in names}
+                tokenizer = arrays["tokenizer"].tobytes()
+                # Its matrices are so small that converting their inputs would cost more than it saves.
+                usual: Precision = "float32" if device.type == "cpu" else "float16"
+            else:
+                base = base_for(info, progress)
+                weights = with_adapters(load_weights(base.weights, info.layers, half_embeddings=True), arrays)
+                tokenizer, usual = base.tokenizer.read_bytes(), fastest_precision(device, allow_int8=True)
+            engine, phrases = Engine(weights, device, precision or usual), None
+            if info.architecture == COMPACT:
+                engine.batch_tokens = max(engine.batch_tokens, _COMPACT_BATCH_TOKENS)
+            head = _loaded(Head(engine.model.width, len(arrays["head.narrow.bias"])), arrays, "head", device)
+            if "phrases.table" in arrays:
+                empty = Phrases(len(engine.model.token_embeddings), len(arrays["phrases.table"]))
+                phrases = _loaded(empty, arrays, "phrases", device)
+            return cls(engine, Encoder(tokenizer), head, phrases, info.thresholds["balanced"])
         except torch.OutOfMemoryError as error:
             raise CitelspError(f"{device} has too little free memory for the model; choose the device cpu") from error
         except (KeyError, RuntimeError) as error:
@@ -86,7 +100,11 @@ class DefaultReader:
         words = words * (best > summary.IMPOSSIBLE)
         # The batch comes back from the device whole: there is no wait for each sentence.
         rows = torch.cat([logits.cited[:, None], words, best, each, logits.gist], 1).cpu().numpy()
-        return [self._reading(row.tolist(), row.tobytes()) for row in rows]
+        chances = (255 * logits.each.sigmoid()).round().byte().cpu().numpy()
+        return [
+            self._reading(row.tolist(), row.tobytes() + own[: len(sentence.word_starts)].tobytes())
+            for row, own, sentence in zip(rows, chances, batch, strict=True)
+        ]
 
     def _reading(self, row: list[float], packed: bytes) -> Reading:
         confidence = 0.5 + 0.5 * math.tanh(row[summary.LOGIT] / 2)
@@ -96,7 +114,8 @@ class DefaultReader:
 
 
 def _loaded(network: Network, arrays: Arrays, prefix: str, device: torch.device) -> Network:
-    network.load_state_dict({name: torch.from_numpy(arrays[f"{prefix}.{name}"]) for name in network.state_dict()})
+    values = {name: torch.from_numpy(in_floats(arrays, f"{prefix}.{name}")) for name in network.state_dict()}
+    network.load_state_dict(values, assign=True)
     return network.to(device).eval()
 
 

@@ -10,3 +10,4 @@ BEST = slice(WORDS.stop, WORDS.stop + CANDIDATES)  # each candidate's log-probab
 EACH = slice(BEST.stop, BEST.stop + CANDIDATES)  # its logit of being one of the places
 GIST = slice(EACH.stop, EACH.stop + GIST_WIDTH)
 WIDTH = GIST.stop
+SIZE = 4 * WIDTH  # bytes; after them comes a byte for each word, which is `Prediction.word_chances`

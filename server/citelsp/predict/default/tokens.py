@@ -1,7 +1,7 @@
-"""Sentences as GPT-2's tokens, with the tokens at which their words begin."""
+"""Sentences as tokens, with the tokens at which their words begin."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -10,29 +10,36 @@ from tokenizers import Tokenizer
 from citelsp.predict.default.head import Words
 
 _START = "<|endoftext|>"
-_SPACE = "Ġ"  # how a byte-level token spells the space that it starts with
 # Typography differs between publishers and says nothing about citations.
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class Encoded(NamedTuple):
-    ids: list[int]  # the start token first: GPT-2's first position is unlike the rest, and the head does not read it
+    ids: list[int]  # the start token first: the first position is unlike the rest, and the head does not read it
     word_starts: list[int]  # counted without the start token
 
 
 class Encoder:
-    def __init__(self, tokenizer_file: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+    def __init__(self, tokenizer_json: bytes) -> None:
+        self._tokenizer = Tokenizer.from_buffer(tokenizer_json)
+        self._start: int = self._tokenizer.token_to_id(_START)
+        # No token reaches across a space, so a sentence's tokens are its words'.
+        self._tokens_of = lru_cache(maxsize=2**16)(self._tokenise)
 
     def encode(self, texts: Sequence[str]) -> list[Encoded]:
-        (start,) = self._tokenizer.encode(_START, add_special_tokens=False).ids
         encoded = []
         for text in texts:
-            plain = " " + " ".join(text.translate(_PLAIN_QUOTES).split()).replace(_START, "URL")
-            pieces = self._tokenizer.encode(plain.encode(errors="replace").decode(), add_special_tokens=False)
-            starts = [index for index, piece in enumerate(pieces.tokens) if piece.startswith(_SPACE)]
-            encoded.append(Encoded([start, *pieces.ids], starts))
+            ids, starts = [self._start], []
+            for tokens in map(self._tokens_of, text.split()):
+                starts.append(len(ids) - 1)
+                ids += tokens
+            encoded.append(Encoded(ids, starts))
         return encoded
+
+    def _tokenise(self, word: str) -> list[int]:
+        plain = word.translate(_PLAIN_QUOTES).replace(_START, "URL").encode(errors="replace").decode()
+        tokens: list[int] = self._tokenizer.encode(f" {plain}", add_special_tokens=False).ids
+        return tokens
 
 
 def tokens_of(batch: Sequence[Encoded], device: torch.device) -> torch.Tensor:
