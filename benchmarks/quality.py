@@ -12,8 +12,8 @@ from citelsp.predict.results import Prediction
 from citelsp.prose.sentence import Sentence
 from citelsp.scoring.gold import GoldSentence, read_gold
 from training.default.documents import held_out_papers, read_all
-from training.default.finishing import FALSE_FLAGS, field_outcomes
-from training.default.measures import Outcomes, balanced_f1
+from training.default.measures import Outcomes, balanced_f1, field_outcomes
+from training.default.thresholds import FALSE_FLAGS
 
 Figures = dict[str, float]
 
@@ -72,7 +72,7 @@ def main() -> None:
     papers = held_out_papers(options.papers, options.split, options.sentences)
     readings = read_all(papers, predictor.read)
 
-    def without_context(sentences: Sequence[Sentence], wanted: Sequence[int]) -> list[Prediction]:
+    def without_context(sentences: Sequence[Sentence], wanted: Sequence[int], _: object) -> list[Prediction]:
         return [Prediction(*readings[sentences[index].text][:3]) for index in wanted]
 
     third = field_outcomes(papers, predictor.predict, 1 / 3)

@@ -10,10 +10,13 @@ import http.client
 import shutil
 import sys
 import tarfile
+import time
+import urllib.error
 import urllib.parse
 import urllib.request
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,9 +36,14 @@ TARGETS = {
     "elife": "corpora/elife.tar.xz",
     "langsci": "corpora/langsci.tar.xz",
     "plos": "corpora/plos.tar.xz",
+    "more/arxiv-physics": "corpora/more/arxiv-physics.tar.xz",
+    "more/langsci": "corpora/more/langsci.tar.xz",
+    "more/plos": "corpora/more/plos.tar.xz",
     "manuscripts": "manuscripts",
 }
 MANUSCRIPT_INDEX = "SOURCES.tsv"
+_WAITS = (15, 30, 60, 120, 300, 600)  # seconds, unless the host says how long
+_LONGEST_WAIT = 3600
 
 
 class RemoteFile(NamedTuple):
@@ -61,14 +69,29 @@ def read_sources(listing: Path) -> list[RemoteFile]:
     return files
 
 
+def _get(url: str, waits: Sequence[int] = _WAITS) -> bytes:
+    """The host limits the rate of requests, and a set has thousands of files."""
+    try:
+        with urllib.request.urlopen(url, timeout=60) as response:
+            return bytes(response.read())
+    except urllib.error.HTTPError as error:
+        if error.code not in {HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE} or not waits:
+            raise
+        asked = error.headers.get("Retry-After", "")
+        error.close()
+    seconds = min(int(asked), _LONGEST_WAIT) if asked.isdecimal() else waits[0]
+    tqdm.write(f"The host asks for a pause; waiting {seconds} s.", sys.stderr)
+    time.sleep(seconds)
+    return _get(url, waits[1:])
+
+
 def _fetch(file: RemoteFile, folder: Path, host: str) -> None:
     target = folder / file.path
     if target.is_file() and checksum(target.read_bytes()) == file.checksum:
         return
     url = f"{host.rstrip('/')}/{urllib.parse.quote(file.address)}"
     try:
-        with urllib.request.urlopen(url, timeout=60) as response:
-            content = response.read()
+        content = _get(url)
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise CitelspError(f"Cannot download {url}: {error}. Run the command again to go on from here.") from error
     if (found := checksum(content)) != file.checksum:

@@ -44,10 +44,12 @@ def train(
     *,
     save_every: int,
     precision: str,
+    optimizers: Sequence[torch.optim.Optimizer] | None = None,
 ) -> None:
     """Minimise `task(*inputs(batch, device))`, going on from the checkpoint in `run` if there is one.
 
     `tuned` is what the checkpoint holds. `setup` describes the data and settings, which a resumed run must share.
+    Without `optimizers` it uses AdamW. A group of weights that has a `share` learns at that share of the rate.
     """
     on_cpu = precision == "int8" or not torch.accelerator.is_available()
     accelerator = Accelerator(cpu=on_cpu, mixed_precision="bf16" if precision == "bfloat16" else "no")
@@ -66,9 +68,13 @@ def train(
     for name, value in saved["weights"].items() if saved else ():
         tuned[name].data.copy_(value)
     learning = [value for value in tuned.values() if value.requires_grad]
-    model, optimizer = accelerator.prepare(task, torch.optim.AdamW(learning, weight_decay=0.0, fused=True))
-    if saved:
-        optimizer.load_state_dict(saved["optimizer"])
+    model, *steppers = accelerator.prepare(
+        task, *optimizers or [torch.optim.AdamW(learning, weight_decay=0.0, fused=True)]
+    )
+    by_name = {f"optimizer{number or ''}": optimizer for number, optimizer in enumerate(steppers)}
+    for name, optimizer in by_name.items():
+        if saved:
+            optimizer.load_state_dict(saved[name])
 
     run.mkdir(parents=True, exist_ok=True)
     done, losses = saved["step"] if saved else 0, []
@@ -77,13 +83,16 @@ def train(
         # Seeded by step, so that a resumed run draws what an unbroken one would.
         index = step * processes + process
         torch.manual_seed(schedule.seed * len(batches) + index)
-        for group in optimizer.param_groups:
-            group["lr"] = schedule.rate(step, steps)
+        for group in (group for optimizer in steppers for group in optimizer.param_groups):
+            group["lr"] = schedule.rate(step, steps) * group.get("share", 1)
         loss = model(*inputs(batches[index], accelerator.device))
         accelerator.backward(loss)
-        accelerator.clip_grad_norm_(learning, 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
+        accelerator.clip_grad_norm_(
+            [value for value in learning if value.grad is not None and not value.grad.is_sparse], 1.0
+        )
+        for optimizer in steppers:
+            optimizer.step()
+            optimizer.zero_grad()
         losses.append(loss.item())
         if accelerator.is_main_process and ((step + 1) % save_every == 0 or step + 1 == steps):
             bar.set_postfix(loss=sum(losses) / len(losses))
@@ -91,7 +100,7 @@ def train(
             weights = {name: value.detach().cpu() for name, value in tuned.items()}
             state = {"version": 1, "setup": setup, "step": step + 1, "weights": weights}
             partial = run / f"{CHECKPOINT}.partial"
-            torch.save(state | {"optimizer": optimizer.state_dict()}, partial)
+            torch.save(state | {name: optimizer.state_dict() for name, optimizer in by_name.items()}, partial)
             partial.replace(run / CHECKPOINT)
     accelerator.wait_for_everyone()
 

@@ -21,15 +21,22 @@ def remote(tmp_path, monkeypatch):
         (folder / name).write_bytes(content)
         listing += f"{download.checksum(content)} {name}\n"
     sources = tmp_path / "sources"
-    sources.mkdir()
+    (sources / "more").mkdir(parents=True)
     for name in download.TARGETS:
         (sources / f"{name}.txt").write_text(listing.format(" -> thesis" if name == "manuscripts" else ""))
     (sources / "manuscripts.tsv").write_text("name\nthesis\n")
     monkeypatch.setattr(download, "SOURCES", sources)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    requests = []
+    requests, refusals = [], []
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not refusals:
+                return super().do_GET()
+            self.send_response(429)
+            self.send_header("Retry-After", refusals.pop())
+            return self.end_headers()
+
         def log_request(self, *_):
             requests.append(self.path)
 
@@ -41,6 +48,7 @@ def remote(tmp_path, monkeypatch):
             data=data,
             folder=folder,
             requests=requests,
+            refusals=refusals,
         )
         server.shutdown()
 
@@ -82,6 +90,18 @@ def test_a_failed_download_goes_on_where_it_stopped(remote, capsys):
     remote.requests.clear()
     assert remote.run("plos") == 0
     assert remote.requests == ["/lab/papers/abc123/Some%20Folder/deep/two%20b.tex"]
+
+
+def test_it_waits_as_long_as_the_host_asks_and_gives_up_in_the_end(remote, monkeypatch, capsys):
+    waits = []
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waits.append))
+    (download.SOURCES / "gold.txt").write_text((download.SOURCES / "gold.txt").read_text().rsplit("\n", 2)[0])
+    remote.refusals += ["soon"] * 7
+    assert remote.run("gold") == 2
+    assert "429" in capsys.readouterr().err
+    remote.refusals += ["soon", "7"]
+    assert remote.run("gold") == 0
+    assert waits == [15, 30, 60, 120, 300, 600, 7, 30]
 
 
 def test_an_unknown_set_is_named(remote, capsys):

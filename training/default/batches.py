@@ -1,7 +1,9 @@
 """Labelled sentences in padded batches."""
 
+import gc
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
 import torch
@@ -22,6 +24,17 @@ class Labelled(Protocol):
 
 
 Item = TypeVar("Item", bound=Labelled)
+
+
+@contextmanager
+def long_lived() -> Iterator[None]:
+    """For making millions of lists, which the garbage collector would otherwise walk again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def like_length_batches(items: Sequence[Item], size: int, chance: random.Random) -> list[list[Item]]:

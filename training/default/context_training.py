@@ -11,12 +11,12 @@ from torch.nn import functional
 from tqdm import tqdm, trange
 
 from citelsp.predict.default import summary
-from citelsp.predict.default.context import sentence_inputs
 from citelsp.predict.default.evidence import gather
 from citelsp.predict.model_file import Arrays
 from citelsp.predict.results import Reading
 from training.corpora.papers import Paper
 from training.default.documents import varied_drafts
+from training.default.libraries import spare_entries
 
 _BATCH = 512
 
@@ -34,19 +34,20 @@ class Table(NamedTuple):
 
 
 def tabulate(papers: Sequence[Paper], readings: Mapping[str, Reading], seed: int) -> Table:
-    chance, parts = random.Random(seed), []
+    chance, parts, spare = random.Random(seed), [], spare_entries(papers)
     for paper in tqdm(papers, "drafts", unit=" papers"):
-        for draft in varied_drafts(paper, chance):
+        for draft in varied_drafts(paper, spare[paper.field], chance):
             if not (wanted := draft.wanted):
                 continue
-            evidence = gather(draft.sentences, {i: readings[draft.sentences[i].text] for i in wanted}, wanted)
+            known = {index: readings[draft.sentences[index].text] for index in wanted}
+            evidence = gather(draft.sentences, known, wanted, draft.background)
             head = evidence.summaries
             is_lifted = np.array([index in draft.places for index in wanted])
             candidates = zip(wanted, head[:, summary.WORDS].tolist(), strict=True)
             is_place = np.array([[word in draft.places.get(index, ()) for word in four] for index, four in candidates])
             # Weighted up to all that the authors cited, so that confidence is the chance that they would cite here.
             weights = np.where(is_lifted, 1 / draft.share, 1)
-            sentence_columns = sentence_inputs(evidence), head[:, summary.LOGIT], is_lifted, weights
+            sentence_columns = evidence.inputs, head[:, summary.LOGIT], is_lifted, weights
             parts.append((*sentence_columns, evidence.places, head[:, summary.BEST], is_place))
     return Table(*(torch.from_numpy(np.concatenate(column)).float() for column in zip(*parts, strict=True)))
 

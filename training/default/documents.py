@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
+from citelsp.predict.background import NO_BACKGROUND, Background
 from citelsp.predict.results import Read, Reading
 from citelsp.prose.sentence import Sentence
+from citelsp.reference import Reference
 from citelsp.scoring.lifting import is_liftable, lift
 from training.corpora.papers import Paper, fields_in, read_papers
+from training.default.libraries import library_of
 
 
 class LiftedText(NamedTuple):
@@ -20,6 +23,7 @@ class LiftedText(NamedTuple):
     sentences: Sequence[Sentence]
     places: dict[int, frozenset[int]]  # by the index of each lifted sentence
     share: float  # of the liftable sentences that were lifted
+    background: Background = NO_BACKGROUND
 
     @property
     def wanted(self) -> list[int]:
@@ -52,20 +56,32 @@ def lifted(sentences: Sequence[Sentence], share: float, seed: int) -> LiftedText
     return LiftedText(draft, {index: frozenset(c.word for c in gone) for index, gone in citations.items()}, share)
 
 
-def varied_drafts(paper: Paper, chance: random.Random) -> Iterator[LiftedText]:
-    """The paper as writers might have it open: nearly done or a first draft; whole, in files, or a scrap."""
-    whole = paper.sentences
-    for share in (1 / 3, 1 / 3, 2 / 3, 1):
+def varied_drafts(paper: Paper, spare: Sequence[Reference], chance: random.Random) -> Iterator[LiftedText]:
+    """The paper as writers might have it open: nearly done or a first draft; whole, in part, or a scrap."""
+    libraries = [library_of(paper, spare, kept, chance.choice([0, 30, 300, 1500]), chance) for kept in (0.4, 0.9)]
+    for draft in _long_drafts(paper.sentences, chance):
+        yield draft._replace(background=Background(library=chance.choice([None, *libraries])))
+    yield from _bare_drafts(paper.sentences, chance)
+
+
+def _long_drafts(whole: Sequence[Sentence], chance: random.Random) -> Iterator[LiftedText]:
+    for share in (1 / 3, 1 / 3, 1 / 3, 2 / 3, 1):
         yield lifted(whole, share, chance.getrandbits(32))
     yield lifted([sentence for sentence in whole if not sentence.cited or is_liftable(sentence)], 1, 0)
+    # What only the missing parts cite is on the subject, and yet has no place in these.
     for _, chapter in groupby(whole, key=lambda sentence: sentence.chapter):
         yield _by_chance(list(chapter), chance.choice([1 / 3, 1 / 3, 1]), chance)
+    written = {paragraph for paragraph in sorted({one.paragraph for one in whole}) if chance.random() < 0.6}
+    yield _by_chance([sentence for sentence in whole if sentence.paragraph in written], 1 / 3, chance)
+
+
+def _bare_drafts(whole: Sequence[Sentence], chance: random.Random) -> Iterator[LiftedText]:
     bare = [sentence._replace(section="", chapter="") for sentence in whole]
     yield lifted(bare, chance.choice([1 / 3, 1]), chance.getrandbits(32))
     for _, paragraph in groupby(bare, key=lambda sentence: sentence.paragraph):
-        if chance.random() < 0.3:
+        if chance.random() < 0.15:
             yield _by_chance(list(paragraph), chance.choice([1 / 2, 1]), chance)
-    for sentence in chance.sample(bare, len(bare) // 8):
+    for sentence in chance.sample(bare, len(bare) // 20):
         yield lifted([sentence], 1, 0)
 
 

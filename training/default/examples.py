@@ -20,11 +20,17 @@ _HELD_OUT_PAIRS = 750
 _NAMES_AUTHORS = re.compile(r"\bet al\b")
 # "Name et al." without a citation does want one, so the model sees a few; but it is too easy to be measured on.
 _SHARE_OF_NAMED_AUTHORS = 0.1
+# Theses say "I", and the corpora nearly always "we".
+_SHARE_IN_THE_SINGULAR = 0.15
+_SINGULAR = {"we are": "I am", "we were": "I was", "we": "I", "our": "my", "us": "me", "ours": "mine"}
+_SINGULAR |= {plural.capitalize(): one[0].upper() + one[1:] for plural, one in _SINGULAR.items()}
+_PLURAL = re.compile(rf"\b(?:{'|'.join(_SINGULAR)})\b")
 
 
 class Example(NamedTuple):
     text: str
     places: tuple[int, ...]  # the words that citations followed
+    offset: float = 0.0  # what the way it was sampled adds to the log-odds that it cites
 
 
 def is_well_formed(sentence: Sentence) -> bool:
@@ -34,11 +40,17 @@ def is_well_formed(sentence: Sentence) -> bool:
     return fits and not sentence.skipped and "[1]" not in text and text.rstrip("\"'”’)").endswith((".", "?", "!", ":"))
 
 
+def in_the_singular(text: str) -> str:
+    return _PLURAL.sub(lambda plural: _SINGULAR[plural[0]], text)
+
+
 def paper_examples(paper: Paper, chance: random.Random, *, training: bool) -> tuple[list[Example], list[Example]]:
     cited, uncited = [], []
+    has_one_author = training and chance.random() < _SHARE_IN_THE_SINGULAR
     for sentence in filter(is_well_formed, paper.sentences):
-        example = Example(sentence.text, tuple(sorted({citation.word for citation in sentence.citations})))
-        if _NAMES_AUTHORS.search(sentence.text):
+        text = in_the_singular(sentence.text) if has_one_author else sentence.text
+        example = Example(text, tuple(sorted({citation.word for citation in sentence.citations})))
+        if "et al" in text and _NAMES_AUTHORS.search(text):
             only_after_names = all(sentence.text.split()[word].startswith("al.") for word in example.places)
             has_keys = all(citation.keys and not citation.narrative for citation in sentence.citations)
             if (
@@ -89,7 +101,7 @@ def write_examples(path: Path, examples: Iterable[Example]) -> None:
     """In the form of the paper's gold standard, so that `citelsp eval --gold` reads it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", errors="replace") as file:
-        for text, places in examples:
+        for text, places, _ in examples:
             words = [_marked(word) if index in places else word for index, word in enumerate(text.split())]
             print(*words, file=file)
 

@@ -1,18 +1,21 @@
 """How well a model finds lifted citations, in lone sentences and in whole papers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from citelsp.predict.background import Background
+from citelsp.predict.default.context import ContextModel
 from citelsp.predict.results import Prediction, Reading
 from citelsp.prose.sentence import Sentence
 from citelsp.scoring.gold import GoldSentence
 from citelsp.scoring.metrics import score
-from training.default.documents import LiftedText
+from training.corpora.papers import Paper
+from training.default.documents import LiftedText, lifted
 
-Predict = Callable[[Sequence[Sentence], Sequence[int]], list[Prediction]]
+Predict = Callable[[Sequence[Sentence], Sequence[int], Background], list[Prediction]]
 _CALIBRATION_BINS = 10
 
 
@@ -51,12 +54,32 @@ def outcomes(drafts: Iterable[LiftedText], predict: Predict) -> Outcomes:
     rows = []
     for draft in drafts:
         wanted = draft.wanted
-        for index, prediction in zip(wanted, predict(draft.sentences, wanted) if wanted else (), strict=True):
+        for index, prediction in zip(
+            wanted, predict(draft.sentences, wanted, draft.background) if wanted else (), strict=True
+        ):
             places = draft.places.get(index, frozenset())
             further = len(prediction.also), len(places.intersection(prediction.also))
             weight = 1 / draft.share if places else 1.0
             rows.append((prediction.confidence, bool(places), prediction.word in places, weight, *further))
     return Outcomes(*map(np.array, zip(*rows, strict=True)))
+
+
+def field_outcomes(papers: Sequence[Paper], predict: Predict, share: float, draws: int = 3) -> dict[str, Outcomes]:
+    return {
+        field: outcomes(
+            (lifted(paper.sentences, share, seed) for paper in papers if paper.field == field for seed in range(draws)),
+            predict,
+        )
+        for field in sorted({paper.field for paper in papers})
+    }
+
+
+def predict_with(context: ContextModel, readings: Mapping[str, Reading]) -> Predict:
+    def predict(sentences: Sequence[Sentence], wanted: Sequence[int], background: Background) -> list[Prediction]:
+        known = {index: readings[sentences[index].text] for index in wanted}
+        return context.predict(sentences, known, wanted, background)
+
+    return predict
 
 
 def balanced_f1(gold: Sequence[GoldSentence], readings: Sequence[Reading], threshold: float) -> tuple[float, float]:
