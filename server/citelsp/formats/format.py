@@ -123,6 +123,10 @@ class Format(ABC):
     def usual_style(self, outlines: Sequence[Outline], project: Surroundings) -> Style:
         """For a manuscript that has no citation yet."""
 
+    def ignores_case(self, outlines: Sequence[Outline]) -> bool:
+        """A key finds its entry in a `.bib` whatever its case."""
+        return False
+
     def style_of(self, citation: Citation) -> Style:
         """The one in which this citation's keys are written."""
         return self.style(citation.command, "")

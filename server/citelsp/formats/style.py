@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from citelsp.errors import CitelspError
 from citelsp.prose.placement import Placement
+from citelsp.prose.reminders import is_placeholder_key
 from citelsp.prose.sentence import Citation, Sentence
 
 SETTING_START = r"(?P<stop>\.?)(?P<space>~|\\,|\\ | |)"
@@ -51,6 +52,14 @@ class Style(ABC):
     def fill(self, source: str, citation: Citation, keys: Sequence[str]) -> Filling:
         """Only the reminder or the gap is replaced, so that real keys and page numbers beside it stay."""
 
+    def annotated(self, keys: Sequence[str], before: str, after: str) -> str | None:
+        """As `citation`, with notes in this format's markup, such as "see" and "p. 3". None if it cannot hold them."""
+        return None
+
+    def narrative(self, keys: Sequence[str], after: str = "") -> str | None:
+        """What prints as "He et al. (2016)" in running text. None if the style has no such form."""
+        return None
+
     def written(self, keys: Sequence[str]) -> str:
         """The keys as they stand inside a citation."""
         for key in keys:
@@ -82,7 +91,7 @@ class Style(ABC):
 
 def reminder_span(source: str, citation: Citation) -> tuple[int, int] | None:
     for key in citation.keys:
-        if key and citation._replace(keys=(key,)).unfinished:
+        if key and is_placeholder_key(key):
             alone = re.compile(rf"(?<![^\s,;@{{`]){re.escape(key)}(?![^\s,;}}\]`.])")
             # From the keys on, since a note before them may say TODO as well.
             if match := alone.search(source, citation.keys_span.start, citation.end):
@@ -105,7 +114,7 @@ def habits(kind: type[Style], sentences: Iterable[Sentence], source: str) -> Cou
             start, end, command = sentence.base + citation.start, sentence.base + citation.end, citation.command
             if start <= reach:
                 reach = end + 5
-            elif citation.keys:
+            elif not all(map(is_placeholder_key, citation.keys)):
                 in_macro = source.startswith("\\", start) and not source.startswith(command, start + 1)
                 start, wrapping = kind.wrapping_of(source, start, end)
                 before, reach = source[max(start - 2, 0) : start], end + 5 if wrapping[0] else -1

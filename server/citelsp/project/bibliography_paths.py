@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from citelsp.formats.registry import BY_SUFFIX, FORMATS
 from citelsp.project.discovery import SEARCH_LIMIT, files_in, files_under
@@ -20,11 +20,16 @@ _LOOKS_LIKE_CSL = re.compile(r"""\b(?:issued|container-title|author)["']?\s*:"""
 _HAS_ID = re.compile(r"""(?:\b|_)id["']?\s*:""")
 
 
+# "guessed": none is named, so those lying in the project are taken. "incomplete": one that is named is not at hand.
+Standing = Literal["named", "guessed", "incomplete"]
+
+
 class Sources(NamedTuple):
     paths: tuple[Path, ...]
     compiled: tuple[Path, ...]  # the .bbl files, where a bibliography is missing, as in an arXiv source
     faults: dict[Link, str]  # numbered as `Outline.bibliographies`
     notices: list[Notice]
+    standing: Standing
 
 
 def find_sources(layout: LayoutCache, project: Project, tree: Tree) -> Sources:
@@ -35,7 +40,7 @@ def find_sources(layout: LayoutCache, project: Project, tree: Tree) -> Sources:
     written = format.embedded_bibliographies(layout.files.text_or_empty(root))
     embedded = {spelling for name, _ in written for spelling in format.spellings(name, root)}
     named: list[Path] = []
-    faults, notices = {}, []
+    faults, notices, has_unknown = {}, [], False
     for path, found in outlines.items():
         bases = format.bibliography_folders(path, root)
         for number, bibliography in enumerate(found.bibliographies):
@@ -43,6 +48,7 @@ def find_sources(layout: LayoutCache, project: Project, tree: Tree) -> Sources:
                 continue  # a file of that name is only a copy, which LaTeX wrote
             paths = _locate(layout, project, bibliography.path, [*bases, *tree.search_folders], root)
             named += paths
+            has_unknown |= not paths and "\\" in bibliography.path
             if not paths and not re.search(r"[\\#]|^(IEEE|ACM)?(abrv|full)$", bibliography.path):
                 faults[Link(path, number)] = (
                     f"The bibliography {bibliography.path} {_fault(project, bibliography.path, bases)}."
@@ -58,10 +64,12 @@ def find_sources(layout: LayoutCache, project: Project, tree: Tree) -> Sources:
                 )
             )
     typed = any(found.bibliography_items or "references" in found.front_matter for found in outlines.values())
+    standing: Standing = "incomplete" if faults or notices or (named and has_unknown) else "named"
     if not (named or embedded or typed):
+        standing = "guessed" if standing == "named" else standing
         named = _lying_about(layout, project, root)
     compiled = _compiled(layout, tree, root) if faults or not (named or embedded or typed) else ()
-    return Sources(_each_once(layout, named), compiled, faults, notices)
+    return Sources(_each_once(layout, named), compiled, faults, notices, standing)
 
 
 def _fault(project: Project, name: str, bases: Sequence[Path]) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from citelsp.errors import CitelspError
 from citelsp.formats.format import Format
 from citelsp.formats.style import Habit, Style, habits, learn_style
-from citelsp.project.bibliography_paths import Sources, find_sources, is_bibliography
+from citelsp.project.bibliography_paths import Sources, Standing, find_sources, is_bibliography
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, NotAllUtf8, users_path
 from citelsp.project.includes import Tree
 from citelsp.project.latest import Latest
@@ -91,6 +91,10 @@ class Manuscript:
     @property
     def bibliography_paths(self) -> tuple[Path, ...]:
         return self._sources.paths
+
+    @property
+    def bibliography_standing(self) -> Standing:
+        return self._sources.standing
 
     @cached_property
     def embedded_bibliographies(self) -> tuple[tuple[Path, str], ...]:

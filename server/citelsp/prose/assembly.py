@@ -1,7 +1,10 @@
 """Puts a file's blocks together: where each sentence lies, under which heading, and whether it is checked."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from citelsp.prose.definitions import Definitions, Macro
@@ -24,17 +27,19 @@ from citelsp.prose.events import (
     FrontMatter,
     Heading,
     Hidden,
+    Listed,
     Note,
     Passage,
+    Reminder,
     Switch,
 )
-from citelsp.prose.sentence import Citation, Sentence, Span
+from citelsp.prose.sentence import Citation, Sentence, Span, Wording
 from citelsp.prose.skipping import HEADING, SWITCHED_OFF, TOO_SHORT, reason_to_skip
 from citelsp.prose.switches import IGNORE_FILE, IGNORE_NEXT, OFF, ON
 
 Blocks = Iterable[tuple[int, tuple[Event, ...]]]
 
-DOCUMENT = ("document",)
+DOCUMENT, QUOTATION, CELLS = ("document",), ("quote",), ("table cells",)  # names of regions
 RUN_IN_LEVEL = 7  # of \paragraph, below Markdown's six
 ALIAS = "alias:"
 ASSIGNED = "assigned:"  # what a macro defines when it is used, which counts only for the paths that follow
@@ -80,6 +85,10 @@ class Assembly:
         self._contexts: dict[int, Context] = {}
         self._headings: list[Heading] = []
         self._switches: list[Switch] = []
+        self._reminders: dict[int, tuple[Reminder, int]] = {}  # by offset, each with the start of its block
+        self._listed: list[Citation] = []
+        self._regions: dict[tuple[str, ...], list[Span]] = {QUOTATION: [], CELLS: []}
+        self._region_starts: dict[tuple[str, ...], list[int]] = {QUOTATION: [], CELLS: []}
         self._hidden: set[int] = set()
         self._section, self._chapter = context.section, context.chapter
         self._chapter_level = 0 if context.chapter and context.chapter != context.section else RUN_IN_LEVEL + 1
@@ -110,9 +119,12 @@ class Assembly:
                     fields = (wording, base, paragraph, self._section, self._chapter, skipped)
                     sentences.append(tuple.__new__(Sentence, fields))
                 elif type(event) is Cited:
-                    start, end, keys, command, (keys_start, keys_end), narrative, *_ = event.citation
-                    keys_span = Span(base + keys_start, base + keys_end)
-                    self._citations.append(Citation(base + start, base + end, keys, command, keys_span, narrative))
+                    self._citations.append(_placed(event.citation, base))
+                elif type(event) is Reminder:
+                    reminder = Reminder(base + event.offset, base + event.end, event.in_text)
+                    self._reminders[reminder.offset] = reminder, base
+                elif type(event) is Listed:
+                    self._listed.append(_placed(event.citation, base))
                 else:
                     self._follow(event, base + event.offset)
         if self._ignore_file:
@@ -120,14 +132,18 @@ class Assembly:
             self._excuse_unread()
         for offset in self._hidden & self._contexts.keys():
             self._contexts[offset] = Context(prose=False)
-        return Document(
+        document = Document(
             tuple(sentences),
             tuple(self._warnings),
             tuple(self._citations),
             self._contexts,
             headings=tuple(self._headings),
             switches=tuple(self._switches),
+            listed=tuple(self._listed),
+            quotations=tuple(self._regions[QUOTATION]),
+            tables=tuple(self._regions[CELLS]),
         )
+        return _with_reminders(document, self._reminders.values()) if self._reminders else document
 
     def _reason(self, own: str | None, offset: int) -> str | None:
         if self._ignore_next and own not in (TOO_SHORT, HEADING):
@@ -139,6 +155,7 @@ class Assembly:
     def _follow(self, event: Event, offset: int) -> None:
         if type(event) is Edge:
             self._edge(event)
+            self._region(event, offset)
         elif type(event) is Heading:
             self._headings.append(Heading(offset, *event[1:]))
             self._heading(event)
@@ -186,6 +203,15 @@ class Assembly:
             if reason := self._reason_for(names):
                 self._skip_since(sentences, includes, reason)
 
+    def _region(self, edge: Edge, offset: int) -> None:
+        name = QUOTATION if edge.names[0].endswith(("quote", "quotation", "quoting")) else edge.names[:1]
+        if (starts := self._region_starts.get(name)) is None:
+            return
+        if edge.opens:
+            starts.append(offset)
+        elif starts:
+            self._regions[name].append(Span(starts.pop(), offset))
+
     def _reason_for(self, names: tuple[str, ...]) -> str | None:
         for name in names:
             if name and (reason := reason_to_skip(name, self._skip_sections)):
@@ -214,6 +240,46 @@ class Assembly:
         self._hidden.update(offset for offset, context in self._contexts.items() if not context.skipped)
         self._citations.clear()
         self._headings.clear()
+        self._reminders = {at: kept for at, kept in self._reminders.items() if kept[0].in_text}
         self._excuse_unread()
         self._open.clear()
         self._skipped_section = None
+
+
+def _placed(citation: Citation, base: int) -> Citation:
+    start, end, keys, command, (keys_start, keys_end), narrative, *_ = citation
+    return Citation(base + start, base + end, keys, command, Span(base + keys_start, base + keys_end), narrative)
+
+
+def _with_reminders(document: Document, found: Iterable[tuple[Reminder, int]]) -> Document:
+    """A sentence with a reminder counts as cited, as one with an empty citation does."""
+    sentences, reminders = list(document.sentences), []
+    for reminder, base in found:
+        if (index := _sentence_meant(document, reminder, base)) is not None:
+            sentences[index] = sentences[index]._replace(wording=_as_cited(sentences[index].wording))
+        if index is not None or not reminder.in_text:
+            reminders.append(reminder._replace(sentence=index))
+    return replace(document, sentences=tuple(sentences), reminders=tuple(reminders))
+
+
+def _sentence_meant(document: Document, reminder: Reminder, base: int) -> int | None:
+    """The one that holds it or precedes it; but at the top of a paragraph or a section, the one that follows."""
+    sentences, offset = document.sentences, reminder.offset
+    if reminder.in_text:
+        return document.sentence_at(offset + 1)
+    before, after = (
+        document.sentence_at(offset, or_before=True),
+        bisect_left(sentences, offset, key=lambda one: one.start),
+    )
+    if before is not None:
+        heading = bisect_left(document.headings, offset, key=lambda heading: heading.offset)
+        under_heading = heading and document.headings[heading - 1].offset >= sentences[before].end
+        opens_block = sentences[before].base != base and after < len(sentences) and sentences[after].base == base
+        if not (under_heading or opens_block):
+            return before
+    return after if after < len(sentences) else None
+
+
+@lru_cache(maxsize=512)
+def _as_cited(wording: Wording) -> Wording:
+    return wording if wording.cited else replace(wording, cited=True)

@@ -80,6 +80,15 @@ class Context(NamedTuple):
 TOP_LEVEL = Context()
 
 
+class Reminder(NamedTuple):
+    """The author's note that a citation is still to come: (ref) in the text, or a comment that asks for one."""
+
+    offset: int
+    end: int
+    in_text: bool  # then it is among its sentence's citations too
+    sentence: int | None = None  # the index of the one that it speaks of
+
+
 @dataclass(frozen=True, slots=True)
 class Outline:
     """What a file declares."""
@@ -113,6 +122,10 @@ class Document:
     contexts: Mapping[int, Context] = field(default_factory=dict)  # by `Include.offset`
     headings: tuple[Heading, ...] = ()
     switches: tuple[Switch, ...] = ()
+    reminders: tuple[Reminder, ...] = ()
+    listed: tuple[Citation, ...] = ()  # keys that only go into the list of references, as with \nocite; "*" is all
+    quotations: tuple[Span, ...] = ()  # those set off as blocks
+    tables: tuple[Span, ...] = ()  # their rows, each line of which can be parsed as prose
 
     def sentence_at(self, offset: int, or_before: bool = False) -> int | None:
         """The index of the innermost sentence that holds or ends at the offset; else, if asked, of the last to end."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from citelsp.prose.definitions import Macro
 from citelsp.prose.document import BibliographyFile, BibliographyItem, Include, Package, Problem
 from citelsp.prose.document import Heading as Heading
+from citelsp.prose.document import Reminder as Reminder
 from citelsp.prose.document import Switch as Switch
 from citelsp.prose.sentence import Citation, Wording
 
@@ -53,6 +54,13 @@ class Cited(NamedTuple):
     citation: Citation
 
 
+class Listed(NamedTuple):
+    """As in `Document.listed`."""
+
+    offset: int
+    citation: Citation
+
+
 class Defined(NamedTuple):
     offset: int
     name: str
@@ -71,4 +79,4 @@ class Declared(NamedTuple):
 
 
 _Declaration = Defined | Declared | FrontMatter | Include | BibliographyFile | BibliographyItem
-Event = Passage | Heading | Edge | Switch | Note | Stop | Hidden | Cited | Problem | _Declaration
+Event = Passage | Heading | Edge | Switch | Note | Stop | Hidden | Cited | Listed | Reminder | Problem | _Declaration

@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from citelsp.prose.citation_removal import remove_citations
 from citelsp.prose.mapped_text import MappedText
@@ -19,14 +19,17 @@ from citelsp.prose.marks import (
     OPAQUE,
     RAISED,
 )
-from citelsp.prose.sentence import TYPED, Citation, Group, GroupKind, Kind, Sentence, Span, Wording
+from citelsp.prose.reminders import reminders_in
+from citelsp.prose.sentence import REMINDER, TYPED, Citation, Group, GroupKind, Kind, Sentence, Span, Wording
 from citelsp.prose.splitting import opens_plainly, sentence_ends
+from citelsp.prose.stretch import is_replaceable, source_of
 from citelsp.prose.typed_citations import find_raised_citations, find_typed_citations
 
 __all__ = ["MATHS", "NO_BREAK", "ParagraphBuilder", "code_word", "lone_sentence"]
 
 MATHS = "X"
 
+_MOST_REMINDERS = 200  # in a paragraph
 _MARKS = re.compile(ANY_MARK)
 _OTHER_SPACE = re.compile(f"[^\\S {NO_BREAK}]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]|(?<= ) +")
@@ -91,6 +94,7 @@ class ParagraphBuilder:
             accented = _LETTER_AND_ACCENTS.finditer(whole.text)
             whole = whole.replace((*match.span(), unicodedata.normalize("NFC", match[0])) for match in accented)
             whole = whole.replace((*span, CITED_FOOTNOTE) for span in find_raised_citations(whole.text))
+        whole = whole.replace(self._reminders(whole))
         parts = [_stripped(whole, start, end) for start, end in pairwise([0, *self._breaks(whole), len(whole.text)])]
         parts = [part for part in parts if part.text]
         groups: list[list[Group]] = [[] for _ in parts]
@@ -108,6 +112,19 @@ class ParagraphBuilder:
         self._pieces.append(text)
         self._starts.extend([start] * len(text))
         self._ends.extend([end] * len(text))
+
+    def _reminders(self, whole: MappedText) -> list[tuple[int, int, str]]:
+        """Each becomes an empty citation, unless it is a link's text or a few of a macro's words."""
+        marks = []
+        for start, end in islice(reminders_in(whole.text), _MOST_REMINDERS):
+            span = source_of(whole, self._groups, start, end)
+            first, last = whole.starts[start], whole.ends[end - 1]
+            is_link = any(one.kind == "sealed" and first < one.start and one.end < last for one in self._groups)
+            if not is_link and is_replaceable(whole, self._groups, start, end, span):
+                whole.starts[start], whole.ends[end - 1] = span
+                marks.append((start, end, chr(FIRST_CITATION + len(self._citations))))
+                self._citations.append(Citation(*span, (), REMINDER, span))
+        return marks
 
     def _breaks(self, whole: MappedText) -> list[int]:
         """Sentence ends, but for those within a link or a macro's expansion, where no citation could go."""

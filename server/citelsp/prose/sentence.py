@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from citelsp.prose.mapped_text import MappedText
+from citelsp.prose.reminders import is_placeholder_key
 
 Kind = Literal["body", "item", "caption", "footnote"]
 GroupKind = Literal["style", "sealed", "display", "fragile", "label"]
 
 TYPED = "typed"  # the `command` of a citation typed by hand, such as [12]
-_STAND_IN_KEYS = frozenset({"", "todo", "tbd", "fixme", "xxx", "?", "??", "???"})
+REMINDER = "reminder"  # and of one that is still to come, such as (ref)
 
 
 class Span(NamedTuple):
@@ -23,7 +24,7 @@ class Citation(NamedTuple):
     start: int
     end: int
     keys: tuple[str, ...]
-    # How it is written: a LaTeX command's name ("citep"), "[@]", "@", a MyST role ("{cite:p}"), or TYPED.
+    # How it is written: a LaTeX command's name ("citep"), "[@]", "@", a MyST role ("{cite:p}"), TYPED or REMINDER.
     command: str
     # Where the keys are written, or would be in an empty citation.
     keys_span: Span
@@ -38,7 +39,7 @@ class Citation(NamedTuple):
     @property
     def unfinished(self) -> bool:
         """It is empty, or a key is a reminder such as TODO."""
-        return self.command != TYPED and (not self.keys or any(key.lower() in _STAND_IN_KEYS for key in self.keys))
+        return self.command != TYPED and (not self.keys or any(map(is_placeholder_key, self.keys)))
 
 
 class Group(NamedTuple):
@@ -97,4 +98,4 @@ class Sentence(NamedTuple):
     def keys(self) -> tuple[str, ...]:
         """The keys cited, each once, without reminders such as TODO."""
         keys = (key for citation in self.citations for key in citation.keys)
-        return tuple(dict.fromkeys(key for key in keys if key.lower() not in _STAND_IN_KEYS))
+        return tuple(dict.fromkeys(key for key in keys if not is_placeholder_key(key)))

@@ -10,9 +10,10 @@ from citelsp.prose.blocks import Block
 from citelsp.prose.definitions import Definitions, Macro
 from citelsp.prose.document import Problem
 from citelsp.prose.english import is_foreign
-from citelsp.prose.events import Cited, Edge, Event, Passage
+from citelsp.prose.events import Cited, Edge, Event, Passage, Reminder
 from citelsp.prose.paragraph import MATHS, NO_BREAK, ParagraphBuilder
-from citelsp.prose.sentence import Citation, GroupKind, Kind, Span, Wording
+from citelsp.prose.reminders import asks_for_citation
+from citelsp.prose.sentence import REMINDER, Citation, GroupKind, Kind, Span, Wording
 from citelsp.prose.skipping import HEADING, NOT_ENGLISH, RAW_CODE, TOO_SHORT
 
 LONGEST_PARAGRAPH = 50_000  # characters of prose
@@ -115,6 +116,15 @@ class Writer:
             self.events.append(Cited(citation.start, citation))
         if self._captured is None and (builder := self._builder(_CITATION, citation.start)):
             builder.citation(citation)
+
+    def remark(self, start: int, end: int, text: str, comment: bool) -> bool:
+        """A comment, or an editorial note such as a to-do. Whether it asks for a citation."""
+        if asks := self._prose and asks_for_citation(text, comment):
+            self.events.append(Reminder(start, end, in_text=False))
+        return asks
+
+    def region(self, names: tuple[str, ...], start: int, end: int) -> None:
+        self.events += [Edge(start, names, True), Edge(end, names, False)]
 
     def footnote(self, start: int, end: int, cited: bool) -> None:
         if self._captured is None and self._draft.builder:
@@ -263,6 +273,7 @@ class Writer:
             if any(start < wording.span.end and wording.span.start < end for start, end in self._supported[-20:]):
                 wording = replace(wording, cited=True)
             self.events.append(Passage(wording.span.start, wording, self._paragraphs, skipped))
+            self.events += [Reminder(*one[:2], in_text=True) for one in wording.citations if one.command == REMINDER]
         if label:
             self.events.append(Edge(wordings[-1].span.start, (label,), False))
         self._paragraphs += 1

@@ -56,7 +56,10 @@ class Diagnostic(NamedTuple):
 
     @property
     def offset(self) -> int:
-        return self.places[0].insert_at if self.places else self.span.start
+        """Where it is listed. A reminder is listed where it stands, also if its citation goes elsewhere."""
+        place = self.places[0] if self.places else None
+        is_there = place is not None and (place.insert or self.span.start <= place.insert_at <= self.span.end)
+        return place.insert_at if place and is_there else self.span.start
 
     @property
     def identity(self) -> str:

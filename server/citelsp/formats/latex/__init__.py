@@ -88,6 +88,14 @@ class Latex(Format):
     def usual_style(self, outlines: Sequence[Outline], project: Surroundings) -> Style:
         return style_from_packages(outlines)
 
+    def ignores_case(self, outlines: Sequence[Outline]) -> bool:
+        """BibTeX does, and biber does not. Where a class loads biblatex, only the files' suffixes show it."""
+        if biblatex := [one for found in outlines for one in found.packages if one.name.startswith("biblatex")]:
+            return any(option.startswith("backend=bibtex") for package in biblatex for option in package.options)
+        named = [one.path for found in outlines for one in found.bibliographies]
+        has_style = any(found.bibliography_style for found in outlines)
+        return has_style or not named or not all(path.endswith(".bib") for path in named)
+
     def switch_off(self, source: str) -> tuple[int, str]:
         leading, newline = _MAGIC_LINES.match(source), "\r\n" if "\r\n" in source else "\n"
         return leading.end() if leading else 0, f"% citelsp: {IGNORE_FILE}{newline}"

@@ -5,7 +5,7 @@ import re
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor
 from citelsp.formats.latex.vocabulary import pairs
-from citelsp.prose.events import Cited
+from citelsp.prose.events import Cited, Listed
 from citelsp.prose.sentence import Citation, Span
 
 # Those that print as running text, in lower case.
@@ -117,6 +117,17 @@ def _write(reader: Reader, cursor: Cursor, command: str, keys: tuple[str, ...], 
     reader.out.citation(Citation(start, end, keys, command, keys_span, narrative, in_note=in_note))
 
 
+def _list_only(reader: Reader, cursor: Cursor) -> None:
+    if not (keys := cursor.arguments("og")[-1]):
+        cursor.take(_UNCLOSED)
+        return
+    if is_unit(reader, cursor, keys):
+        keys = cursor.argument("g") or keys
+    named = ("*",) if keys.code == "*" else tuple(_keys_in(reader, keys))
+    written = Span(*cursor.source.span(keys.position, keys.end))
+    reader.out.events.append(Listed(cursor.span[0], Citation(*cursor.span, named, cursor.command, written)))
+
+
 def _free_text(reader: Reader, cursor: Cursor) -> None:
     r"""\citetext prints its argument, citations and all, in one pair of brackets."""
     if content := cursor.argument("g"):
@@ -134,4 +145,5 @@ _KNOWN = _NARRATIVE | _ASIDES
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys((*_KNOWN, *map(str.capitalize, _KNOWN), "citeA", "citeN", "citeNP", "citeANP"), cite),
     "citetext": _free_text,
+    **dict.fromkeys(("nocite", "nocitemeta", "masknocite", "bstctlcite"), _list_only),
 }

@@ -42,6 +42,8 @@ _OFTEN_OWN = ("code", "note", "comment", "say", "highlight", "entry", "py", "ch"
 _LONGEST_ALIAS_CHAIN = 8
 _ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
 _HEADING = re.compile(r"[a-z]*?((?:sub){0,2}section|chapter|paragraph)")  # as a class may add: \appendixsection
+_REMINDER = re.compile(r"(?i)(?:add|needs?|missing)(?:cite|citation|ref)s?|(?:cite|citation|ref)s?(?:needed|me)")
+_HINT = re.compile(r"\{[^{}\\\n]*\}")
 _GROUP_NEXT = re.compile(r"\{")
 _ASSIGNMENT = re.compile(
     r"[ \t]*=[ \t]*-?(?:[\d.]+[ \t]*(?:pt|em|ex|cm|mm|in)?|\\[a-zA-Z]+)|-?[\d.]+(?:pt|em|ex|cm|mm)\b"
@@ -112,7 +114,10 @@ def _dispatch(reader: Reader, cursor: Cursor) -> None:
             break
         cursor.command = alias
     command = cursor.command
-    if macro and macros.is_readable(macro):
+    if _REMINDER.fullmatch(command) and not (macro and macro.signature.strip("o")):
+        cursor.take(_HINT)
+        reader.out.remark(*cursor.span, "cite", comment=False)
+    elif macro and macros.is_readable(macro):
         macros.expand(reader, cursor, macro)
     elif handler := _CONVENTIONS.get(command):
         handler(reader, cursor)
@@ -162,6 +167,8 @@ def _unknown_arguments(reader: Reader, cursor: Cursor) -> None:
         group for group in groups if len(code := group.code) > 500 or not _NOT_WORDS.fullmatch(code) or "cite" in code
     ]
     kept = [group for group in kept if " " in group.raw or "cite" in group.raw] or kept[-1:]
+    if kept and " " in kept[-1].code and reader.out.remark(*cursor.span, kept[-1].code, comment=True):
+        return
     # Alone on its line and not a sentence: a title, an address or some other field.
     is_field = reader.out.is_blank and cursor.peek(_END_OF_LINE)
     if is_field and not any(len(group.raw) > 200 or _ENDS_SENTENCE.search(group.raw) for group in kept):

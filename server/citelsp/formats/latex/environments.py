@@ -7,6 +7,7 @@ from citelsp.formats.latex import bibliographies, maths, quotations, vocabulary
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.slides import OVERLAY
 from citelsp.formats.latex.source import OPAQUE_TO_SEARCH, Cursor
+from citelsp.prose.assembly import CELLS
 from citelsp.prose.definitions import unbalanced_environments
 from citelsp.prose.events import Edge, Stop
 
@@ -38,6 +39,7 @@ _ARGUMENTS = vocabulary.pairs(
     """minipage=ooog subfigure=ooog subtable=ooog wrapfigure=ogog wraptable=ogog multicols=go otherlanguage=g cjk=ogg
     color=og list=ll adjustbox=l restatable=ogg ieeebiography=og ieeebiographynophoto=g frame=<oo"""
 )
+_TABLE = re.compile("tabu|table(?!au)|tblr|tabs")
 _TITLED = ("frame", "block")  # in beamer
 _ADJACENT = re.compile(r"[ \t]*[\[{]")
 _OPTIONS_BELOW = re.compile(r"[ \t]*\n[ \t]*(?=\[[^\n]*(?:=|\\cite|\][ \t]*\n|,[ \t]*\n|\n))")
@@ -113,6 +115,8 @@ def skip_if_opaque(reader: Reader, cursor: Cursor, name: str) -> bool:
         with reader.out.capture():
             reader.read(content)
     elif kind != "comment":
+        if _TABLE.search(name.lower()):
+            reader.out.region(CELLS, *cursor.source.span(content.position, content.end))
         interruption(reader, cursor, content if kind == "other" else None)
     return True
 

@@ -45,7 +45,10 @@ def expand(reader: Reader, cursor: Cursor, macro: Macro) -> None:
         return
     if not macro.signature:
         cursor.take(_EMPTY_GROUP)
-    if _is_remark(macro) or any(environments.skip_if_opaque(reader, cursor, name) for name in opened):
+    if _is_remark(macro):
+        reader.out.remark(*cursor.span, last.code if found and (last := found[-1]) else "", comment=False)
+        return
+    if any(environments.skip_if_opaque(reader, cursor, name) for name in opened):
         return
     defaults = iter(macro.defaults)
     values = [next(defaults, "") if kind == "o" else "" for kind in macro.signature]

@@ -179,6 +179,7 @@ class Reader:
 
     def _comment(self, cursor: Cursor) -> None:
         comment = match[0] if (match := cursor.take(_COMMENT)) else ""
+        self.out.remark(*cursor.source.span(cursor.start, cursor.start + 1 + len(comment.rstrip())), comment, True)
         if ":" in comment and (switch := read_switch(comment, cursor.span[0])):
             self.out.events.append(switch)
         elif "!" in comment and (root := _MAGIC_ROOT.match(comment)):

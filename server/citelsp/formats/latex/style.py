@@ -90,6 +90,17 @@ class LatexStyle(Style):
     def citation(self, keys: Sequence[str] = ()) -> str:
         return f"{self.space}{self.wrapping[0]}\\{self.command}{{{self.written(keys)}}}{self.wrapping[1]}"
 
+    def annotated(self, keys: Sequence[str], before: str, after: str) -> str | None:
+        if before and not (self.biblatex or self.command == "citep"):
+            return None  # LaTeX's own \cite takes one note
+        notes = f"[{before}][{after}]" if before else f"[{after}]"
+        return self.citation(keys).replace(f"\\{self.command}{{", f"\\{self.command}{notes}{{", 1)
+
+    def narrative(self, keys: Sequence[str], after: str = "") -> str | None:
+        is_biblatex = self.biblatex or self.command in ("autocite", "parencite")
+        command = "textcite" if is_biblatex else "citet" if self.command == "citep" else None
+        return command and f"\\{command}{f'[{after}]' if after else ''}{{{self.written(keys)}}}"
+
     def fill(self, source: str, citation: Citation, keys: Sequence[str]) -> Filling:
         # Where a macro wraps the citation, `keys_span` is the whole of that macro.
         is_wrapped = citation.keys_span.start == citation.start and not any(citation.keys)

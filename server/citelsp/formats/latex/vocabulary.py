@@ -85,6 +85,12 @@ CONVENTIONAL = by_name(
         "mG": "authorcomment",
     }
 )
+# Their last argument may ask for a citation. The first kind holds nothing but notes, and the second prose as well.
+NOTES = frozenset(
+    """todo TODO fixme FIXME comment note marginpar marginnote pdfcomment pdfmargincomment chcomment authorcomment
+    explain""".split()
+)
+HIGHLIGHTS = frozenset({"textcolor", "colorbox", "hl", "highlight"})
 
 # What these print is LaTeX again.
 WORDS = {character: character for character in "%$&#_{}"} | {"etal": "et al."}

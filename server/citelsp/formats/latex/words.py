@@ -93,9 +93,13 @@ def _by_signature(signature: str) -> Handler:
         if not kept:
             if found and found[-1] is None and dropped[-1] in "glG":
                 cursor.take(_UNCLOSED)
+            elif cursor.command in vocabulary.NOTES and found and found[-1]:
+                reader.out.remark(*cursor.span, found[-1].code, comment=False)
             return
         start, bold = cursor.start, cursor.command in _BOLD and reader.out.is_blank
         text, *_ = cursor.arguments("l" + dropped_after)
+        if text and cursor.command in vocabulary.HIGHLIGHTS and reader.out.remark(*cursor.span, text.code, True):
+            return
         if kept == "T":
             reader.read(text)
             reader.styled(cursor, start, bold)
@@ -117,9 +121,12 @@ def _superscript(reader: Reader, cursor: Cursor) -> None:
 
 def _remark(reader: Reader, cursor: Cursor) -> None:
     """With a star, fixme's notes are on the text that follows."""
-    if cursor.arguments("soG")[0]:
+    star, _, note = cursor.arguments("soG")
+    if star:
         reader.read(cursor.argument("G"))
         reader.out.group(*cursor.span, "style")
+    elif note:
+        reader.out.remark(*cursor.span, note.code, comment=False)
 
 
 def _drop_capital(reader: Reader, cursor: Cursor) -> None:

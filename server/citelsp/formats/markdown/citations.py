@@ -4,6 +4,7 @@ import re
 
 from citelsp.formats.latex.words import reference_word
 from citelsp.formats.markdown.masking import Masking
+from citelsp.prose.assembly import CELLS
 from citelsp.prose.events import Cited
 from citelsp.prose.sentence import Citation, Span
 
@@ -67,6 +68,8 @@ def role(scan: Masking, match: re.Match[str], name: str) -> int:
 
 def note_citations(scan: Masking, start: int, end: int) -> None:
     """Those in a table belong to no sentence, yet their entries are in use."""
+    rows = scan.line_end(start) if scan.text.startswith(("```", ":::"), start) else start
+    scan.out.region(CELLS, min(rows, end) - scan.start, end - scan.start)
     for key in KEY.finditer(scan.text, start, end):
         if not _is_label(scan, _name(key)):
             first, last = key.start() - scan.start, key.end() - scan.start

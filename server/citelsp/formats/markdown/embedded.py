@@ -83,6 +83,7 @@ def _comment(scan: Masking, start: int, opener: str) -> int:
     end = edge.end() if edge else scan.paragraph_end(start)
     if switch := read_switch(scan.text[start + len(opener) : end].removesuffix("-->").lstrip("-"), start - scan.start):
         scan.out.events.append(switch)
+    scan.remark(start, end, scan.text[start + len(opener) : end].removesuffix("-->").removesuffix("##}"))
     alone = start == scan.start and not scan.text[end : scan.line_end(end)].strip()
     return scan.blank(start, end) if alone else scan.insert(start, end)
 
@@ -101,6 +102,8 @@ def brace(scan: Masking, start: int) -> int | None:
     if variable := _VARIABLE.match(text, start):
         return _variable(scan, variable.span(), variable[1].strip())
     if editorial := _EDITORIAL.match(text, start):
+        if editorial[0].startswith("{>>"):
+            scan.remark(*editorial.span(), editorial[0][3:-3], comment=False)
         return (Masking.supports if editorial[0].startswith("{% cite") else Masking.insert)(scan, *editorial.span())
     if (attributes := ATTRIBUTES.match(text, start)) and not BLANK_LINE.search(attributes[0]):
         scan.attributes[start - scan.start] = attributes[0]

@@ -6,9 +6,11 @@ from functools import lru_cache
 
 import yaml
 
+from citelsp.formats.markdown.citations import KEY
 from citelsp.prose.definitions import Macro
 from citelsp.prose.document import BibliographyFile, Problem
-from citelsp.prose.events import Defined, Event, FrontMatter
+from citelsp.prose.events import Defined, Event, FrontMatter, Listed
+from citelsp.prose.sentence import Citation, Span
 
 LONGEST_FRONT_MATTER = 200_000  # characters
 
@@ -18,6 +20,8 @@ _TOML = re.compile(r"\+\+\+[ \t\r]*\n(?=[\w-]+ *=)(?:.*\n){1,200}?\+\+\+[ \t\r]*
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t\r]*(?:\n|\Z)", re.MULTILINE)
 # After a blank line, what can only be the text: the closing line was forgotten.
 _TEXT = re.compile(rf"\n[ \t\r]*\n(?=(?:#.*\n(?:[ \t\r]*\n)*+){{0,3}}+(?!{_KEY})[^\s#.-])")
+_CITING_FIELD = re.compile(r"^(?:nocite|abstract):.*(?:\n(?:[ \t-].*)?$)*", re.MULTILINE)
+_LISTED_KEY = re.compile(rf"{KEY.pattern}|@\*")
 _MOST_VARIABLES = 500
 
 
@@ -78,7 +82,15 @@ def _read(text: str, offset: int) -> tuple[Event, ...]:
     paths = [path for path in (named if isinstance(named, list) else [named]) if isinstance(path, str) and path]
     events: list[Event] = [BibliographyFile(offset + max(0, text.find("bibliography")), path) for path in paths]
     events += [Defined(offset, f"variable:{name}", Macro(value)) for name, value in _variables(fields)]
-    return FrontMatter(offset, fields), *events
+    return FrontMatter(offset, fields), *events, *_listed(text, offset)
+
+
+def _listed(text: str, offset: int) -> Iterator[Listed]:
+    """Pandoc's `nocite`, and what an abstract there cites."""
+    for field in _CITING_FIELD.finditer(text):
+        for key in _LISTED_KEY.finditer(text, *field.span()):
+            start, end = offset + key.start(), offset + key.end()
+            yield Listed(start, Citation(start, end, (key[1] or key[2] or "*",), "@", Span(start + 1, end)))
 
 
 def _variables(fields: Mapping[str, object]) -> Iterator[tuple[str, str]]:

@@ -94,6 +94,7 @@ def _comment(scan: Masking, start: int, end: int) -> int:
         return start  # a per cent sign, wrapped away from its number
     if switch := read_switch(scan.text[start:end], start - scan.start):
         scan.out.events.append(switch)
+    scan.remark(start, start + len(comment := scan.text[start:end].rstrip()), comment)
     return scan.blank(start, end) if start == scan.start else scan.insert(start, end)
 
 

@@ -51,6 +51,9 @@ class Masking:
         """A citation that has no key: the sentence counts as cited."""
         return self.insert(start, end, lambda first, last: self.out.footnote(first, last, cited=True))
 
+    def remark(self, start: int, end: int, text: str, comment: bool = True) -> None:
+        self.out.remark(start - self.start, end - self.start, text, comment)
+
     def blank(self, start: int, end: int) -> int:
         """Whole lines that are not prose."""
         return self.overwrite(start, " " * (end - start))

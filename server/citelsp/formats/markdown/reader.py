@@ -10,6 +10,7 @@ import pyromark
 from citelsp.formats.latex.source import Source
 from citelsp.formats.markdown.inline import scan_block
 from citelsp.formats.markdown.masking import NOTE_OPENS, Insert, Masking
+from citelsp.prose.assembly import CELLS, QUOTATION
 from citelsp.prose.blocks import Block
 from citelsp.prose.definitions import Definitions
 from citelsp.prose.events import Heading, Note
@@ -27,6 +28,7 @@ _NOT_PROSE = ("Table", "CodeBlock", "HtmlBlock", "Strikethrough")
 _STYLES = ("Emphasis", "Strong")
 _SKIPPED_BY = re.compile(r"[#.]([\w-]+)")
 _NEW_SENTENCE = re.compile(r"[ \t\\]*\n\s*[A-Z]| (?:We|The|This|These|In|To|Our|For)\b")
+_CALLOUT = re.compile(r"[\s>]*\[!")
 _NOTE_LABEL = re.compile(r"\[\^([^\]]*)\]")
 
 
@@ -114,6 +116,8 @@ class _Reader:
             out.events.append(Heading(start, element.level, title, label, parts))
         elif name not in ("Image", "Strikethrough"):
             self._end_paragraph()
+        if name == "Table" or (name == "BlockQuote" and not _CALLOUT.match(self._text, start)):
+            out.region(CELLS if name == "Table" else QUOTATION, start, end)
         if name in ("Item", "FootnoteDefinition"):
             self._kinds.pop()
         if name == "FootnoteDefinition" and (mark := _NOTE_LABEL.search(self._text, start)):

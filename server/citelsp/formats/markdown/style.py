@@ -38,6 +38,16 @@ class MarkdownStyle(Style):
         written = self.written(keys)
         return f"{self.space}[{written}]" if self.command == PANDOC else f"{self.space}{self.command}`{written}`"
 
+    def annotated(self, keys: Sequence[str], before: str, after: str) -> str | None:
+        if self.command != PANDOC:
+            return None  # in a role, only recent versions of the tools read notes
+        return f"{self.space}[{f'{before} '.lstrip()}{self.written(keys)}{f', {after}' if after else ''}]"
+
+    def narrative(self, keys: Sequence[str], after: str = "") -> str | None:
+        if self.command == PANDOC:
+            return None if keys[1:] else f"{self.written(keys)}{f' [{after}]' if after else ''}"
+        return None if after else f"{self.command.rstrip('}').partition(':')[0]}:t}}`{self.written(keys)}`"
+
     def placed(self, source: str, sentence: Sentence, placement: Placement) -> tuple[int, Style]:
         """Directly after some characters, a bracket would be read as an image, a link or a footnote."""
         offset, _ = super().placed(source, sentence, placement)

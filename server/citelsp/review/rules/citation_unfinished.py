@@ -1,58 +1,97 @@
-"""An empty or TODO citation: also in tables, headings and skipped parts, since all of those get printed."""
+"""An empty citation, or the author's reminder to cite. Also in tables and skipped parts, since those get printed."""
 
-from bisect import bisect_left
+import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from citelsp.prose.paragraph import lone_sentence
-from citelsp.prose.sentence import Sentence, Span
+from citelsp.prose.document import Reminder
+from citelsp.prose.reminders import is_placeholder_key
+from citelsp.prose.sentence import Citation, Sentence, Span
 from citelsp.prose.skipping import SWITCHED_OFF
 from citelsp.review.citing import Written, citing_fixes
 from citelsp.review.diagnostic import Diagnostic, Edit, Fix, Place, Rule
+from citelsp.review.display import index_in_text
 from citelsp.review.draft import Draft
+from citelsp.review.keys import entries_of
+from citelsp.review.printed import is_switched_off, reminders, sentence_to_quote, stand_in
+from citelsp.review.rewriting import aside_after, aside_for, removal
+
+_REFERENCE_LEVEL = re.compile(r"\((?:[Rr]ef\.?|[Rr]eference)\)")  # in a table of odds or of coefficients
+_MARKUP = re.compile(r"\\[a-zA-Z]+(?:\[[^\]]*\])?|[^\w\s'’.-]|(?<!\w)[.-]+")
+_MOST_HINTED = 200  # characters
 
 
 def _check(draft: Draft) -> Iterator[Diagnostic]:
-    citations = [citation for citation in draft.document.citations if citation.unfinished]
-    holders = _holders(draft.sentences) if citations else {}
-    for citation in citations:
-        span, holder = Span(citation.start, citation.end), holders.get(citation.start)
-        if {one.skipped for one in ([holder] if holder else _neighbours(draft.sentences, span))} == {SWITCHED_OFF}:
+    for citation in draft.document.citations:
+        span = Span(citation.start, citation.end)
+        if citation.unfinished and not _has_real_keys(draft, citation) and not is_switched_off(draft, span):
+            message = f"This citation {'has a reminder in place of a key' if any(citation.keys) else 'has no key'}."
+            hint = " ".join(re.findall(r"[^\W_]+", " ".join(filter(is_placeholder_key, citation.keys))))
+            place = Place(span, citation.keys_span.start, "", hint)
+            yield Diagnostic(RULE, draft.path, span, message, sentence_to_quote(draft, span), places=(place,))
+    for reminder, sentence, in_table in reminders(draft):
+        span, written = Span(*reminder[:2]), draft.source[reminder.offset : reminder.end]
+        if (sentence and sentence.skipped == SWITCHED_OFF) or (in_table and _REFERENCE_LEVEL.search(written)):
             continue
-        sentence = holder or lone_sentence(draft.source[span.start : span.end])._replace(base=span.start)
-        message = f"This citation {'has a reminder in place of a key' if any(citation.keys) else 'has no key'}."
-        yield Diagnostic(RULE, draft.path, span, message, sentence, places=(Place(span, citation.keys_span.start, ""),))
+        is_elsewhere = sentence and sentence.text and not reminder.in_text
+        at = _insertion(draft, sentence, span.start).start if sentence and is_elsewhere else span.start
+        place = Place(span, at, "", " ".join(_MARKUP.sub(" ", written).split())[:_MOST_HINTED])
+        quoted = sentence or stand_in(written, span.start)
+        yield Diagnostic(RULE, draft.path, span, "This reminder asks for a citation.", quoted, places=(place,))
+
+
+def _has_real_keys(draft: Draft, citation: Citation) -> bool:
+    """Some bibliographies do have an entry called `ref`."""
+    entries = entries_of(draft) if citation.keys else None
+    return entries is not None and all(map(entries.find, filter(is_placeholder_key, citation.keys)))
 
 
 def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
-    citation = next(one for one in draft.document.citations if one.unfinished and one.start == diagnostic.span.start)
-    style = draft.format.style_of(citation)
-
-    def write(keys: Sequence[str]) -> Written:
-        start, end, text, cursor = style.fill(draft.source, citation, keys)
-        return Written((Edit(draft.path, start, end, text),), cursor)
-
-    return citing_fixes(draft, diagnostic.places[0], style, write)
+    start, place = diagnostic.span.start, diagnostic.places[0]
+    if citation := next((one for one in draft.document.citations if one.unfinished and one.start == start), None):
+        return citing_fixes(draft, place, draft.format.style_of(citation), partial(_filled, draft, citation))
+    reminder, sentence, _ = next(found for found in reminders(draft) if found[0].offset == start)
+    return citing_fixes(draft, place, draft.style, partial(_replaced, draft, reminder, sentence)) if sentence else []
 
 
-def _holders(sentences: Sequence[Sentence]) -> dict[int, Sentence]:
-    return {sentence.base + citation.start: sentence for sentence in sentences for citation in sentence.citations}
+def _filled(draft: Draft, citation: Citation, keys: Sequence[str]) -> Written:
+    start, end, text, cursor = draft.format.style_of(citation).fill(draft.source, citation, keys)
+    return Written((Edit(draft.path, start, end, text),), cursor)
 
 
-def _neighbours(sentences: Sequence[Sentence], span: Span) -> Sequence[Sentence]:
-    """A citation in a table or heading is switched off if the sentences on both sides of it are."""
-    following = bisect_left(sentences, span.start, key=lambda sentence: sentence.start)
-    return sentences[max(following - 1, 0) : following + 1]
+def _replaced(draft: Draft, reminder: Reminder, sentence: Sentence, keys: Sequence[str]) -> Written:
+    span = Span(reminder.offset, reminder.end)
+    index = index_in_text(sentence, span.start)
+    follows_sentence = index == len(sentence.text) and sentence.text.endswith((".", "!", "?"))
+    if not sentence.text or (reminder.in_text and not follows_sentence):
+        return aside_for(draft, sentence, span, keys)
+    (cited,), cursor = aside_after(draft, sentence, _word_before(sentence, span.start), keys)
+    if index_in_text(sentence, span.end) > index and not reminder.in_text:
+        return Written((cited,), cursor)  # the macro that holds the note prints words too
+    gone = removal(draft, span)
+    if gone.start <= cited.start <= gone.end:
+        return Written((gone._replace(text=cited.text + gone.text),), cursor)
+    return Written((cited, gone), cursor)
+
+
+def _insertion(draft: Draft, sentence: Sentence, offset: int) -> Edit:
+    return aside_after(draft, sentence, _word_before(sentence, offset), ()).edits[0]
+
+
+def _word_before(sentence: Sentence, offset: int) -> int:
+    """A note that stands before its sentence is about all of it."""
+    before = sentence.text[: index_in_text(sentence, offset)].rstrip()
+    return (before or sentence.text).count(" ")
 
 
 RULE = Rule(
     code="citation-unfinished",
     title="Unfinished citation",
     noun="unfinished citation",
-    advice="The citation is empty, or its key is a reminder such as TODO. Fill it in.",
+    advice="The citation is empty, or a reminder such as (ref) or TODO stands for it. Fill it in.",
     check=_check,
     fixes=_fixes,
     # An accepted sentence that gains an empty citation is a new finding.
     identity=lambda diagnostic: f"(unfinished) {diagnostic.sentence.text}",
-    dismissal=None,
     listed_under="unfinished",
 )

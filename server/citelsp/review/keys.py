@@ -1,0 +1,117 @@
+"""The keys that a manuscript cites, and the entries that they find."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import cast
+
+from citelsp.project.bibliography.contents import Bibliography
+from citelsp.project.bibliography.positions import key_spans
+from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES, bibliography
+from citelsp.project.latest import Latest
+from citelsp.project.manuscript import Manuscript
+from citelsp.prose.sentence import Citation, Sentence, Span
+from citelsp.reference import Reference, work_marks
+from citelsp.review.draft import Draft
+from citelsp.review.printed import is_switched_off, sentence_to_quote, stand_in
+from citelsp.review.surnames import spellings
+
+
+class Entries:
+    """A bibliography, to look things up in. It outlives edits to the manuscript."""
+
+    def __init__(self, read: Bibliography, ignores_case: bool) -> None:
+        self.references, self.problems = read.references, read.problems
+        self.exact = {alias: entry for entry in self.references for alias in entry.aliases}
+        self.exact |= {entry.key: entry for entry in self.references}
+        self.ignores_case = ignores_case
+
+    def find(self, key: str) -> Reference | None:
+        """As the typesetter would."""
+        if key in self.exact or not self.ignores_case:
+            return self.exact.get(key)
+        return next(filter(is_bibtex, self.in_any_case.get(key.lower(), ())), None)
+
+    @cached_property
+    def in_any_case(self) -> dict[str, list[Reference]]:
+        return _grouped((entry.key.lower(), entry) for entry in self.references)
+
+    @cached_property
+    def by_mark(self) -> dict[str, list[Reference]]:
+        return _grouped((mark, entry) for entry in self.references for mark in work_marks(entry))
+
+    @cached_property
+    def by_first_author(self) -> dict[str, list[Reference]]:
+        authored = (entry for entry in self.references if entry.authors)
+        return _grouped((name, entry) for entry in authored for name in spellings(entry.authors[0]))
+
+
+_ENTRIES: Latest[Entries] = Latest(8)
+_CITED: Latest[Counter[str]] = Latest()
+
+
+def entries_of(draft: Draft) -> Entries | None:
+    """None while the bibliography may not be read."""
+    if not draft.bibliography_ready:
+        return None
+    if entries_of not in draft.memo:
+        manuscript = draft.manuscript
+        ignores_case = draft.format.ignores_case([manuscript.outline(path) for path in manuscript.paths])
+        inputs = bibliography(manuscript), ignores_case
+        draft.memo[entries_of] = _ENTRIES.get(manuscript.root, inputs, lambda: Entries(*inputs))
+    return cast(Entries, draft.memo[entries_of])
+
+
+def is_bibtex(entry: Reference) -> bool:
+    return entry.path is not None and entry.path.suffix.lower() in BIBTEX_SUFFIXES
+
+
+def cited_in(manuscript: Manuscript, path: Path) -> Counter[str]:
+    """How often each key is cited, in the order of their first citations. Not to be changed."""
+    document = manuscript.document(path)
+    return _CITED.get(path, (document,), lambda: Counter(key for one in document.citations for key in one.keys))
+
+
+def cited_anywhere(draft: Draft) -> Counter[str]:
+    """This reads all of the manuscript's files."""
+    if cited_anywhere not in draft.memo:
+        counts = draft.memo[cited_anywhere] = Counter[str]()
+        for path in draft.manuscript.paths:
+            counts.update(cited_in(draft.manuscript, path))
+    return cast(Counter[str], draft.memo[cited_anywhere])
+
+
+def key_span(source: str, citation: Citation, key: str) -> Span | None:
+    """None where the key is not spelt out, as when a macro holds it."""
+    alone = re.compile(rf"(?<![^\s,;@{{}}`<*\"\]]){re.escape(key)}(?![^\s,;{{}}`>\"\[\]]*\w)")
+    found = alone.search(source, citation.keys_span.start, citation.end)
+    return Span(*found.span()) if found else None
+
+
+def at_citation(draft: Draft, citation: Citation, key: str) -> tuple[Span, Sentence] | None:
+    """What to underline and to quote. None where the author has switched the checks off."""
+    whole = Span(citation.start, citation.end)
+    if is_switched_off(draft, whole):
+        return None
+    return key_span(draft.source, citation, key) or whole, sentence_to_quote(draft, whole)
+
+
+def at_entry(draft: Draft, entry: Reference) -> list[tuple[Path, Span, Sentence]]:
+    """Of its key, and then of each of its repeats."""
+    places = key_spans(draft.manuscript.files, entry)
+    quoted = f"{entry.key}: {entry.title}" if entry.title else entry.key
+    return [(path, span, stand_in(quoted, span.start)) for path, span in places]
+
+
+def may_report_in(draft: Draft, path: Path) -> bool:
+    """Another file of the manuscript reports its own problems."""
+    return path == draft.path or path not in draft.manuscript.paths
+
+
+def _grouped(pairs: Iterator[tuple[str, Reference]]) -> dict[str, list[Reference]]:
+    groups: dict[str, list[Reference]] = {}
+    for name, entry in pairs:
+        groups.setdefault(name, []).append(entry)
+    return groups
