@@ -44,7 +44,7 @@ def test_the_place_the_sentence_a_caret_and_the_counts(citelsp, paper, fitting_r
         "main.tex     1 finding",
         "methods.tex  1 finding, 1 unfinished citation",
         "",
-        "2 findings, 1 unfinished citation in 2 files (3 sentences checked). Showing the surest 1.",
+        "2 findings, 1 unfinished citation in 2 files (3 sentences checked). Showing the surest 1 of 2.",
         "",
     ]
 
@@ -54,6 +54,23 @@ def test_many_clean_files_share_a_line(citelsp, write):
     for number in range(11):
         write(f"{number}.md", "We then wrote down what we saw.")
     assert citelsp("check").out.splitlines()[-5:-2] == ["", "a.md            1 finding", "11 other files  no findings"]
+
+
+def test_no_findings_is_said_only_of_checked_text_with_nothing_hidden(citelsp, write):
+    write("off.md", "<!-- citelsp: ignore-file -->\n\nThe wall is covered with moss.")
+    assert citelsp("check").out == "Nothing was checked in 1 file. Not checked: 1 file switched off.\n"
+    write("macros.tex", "\\newcommand{\\ice}{ice}")
+    write("known.md", "The rock is covered with moss.\n\nThe tree is covered with lichen.")
+    citelsp("dismissals", "--add", citelsp("check", "--format", "json").json["findings"][0]["id"])
+    citelsp("check", "--accept")
+    assert citelsp("check").out.splitlines() == [
+        "known.md    no open findings, 1 accepted, 1 dismissed",
+        "off.md      switched off",
+        "macros.tex  nothing to check",
+        "",
+        "No open findings in 2 files (1 sentence checked). Not shown: 1 accepted, 1 dismissed. "
+        "Not checked: 1 file switched off.",
+    ]
 
 
 def test_carets_allow_for_wide_and_combining_characters(citelsp, write):

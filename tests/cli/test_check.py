@@ -133,7 +133,7 @@ def test_a_paragraph_past_the_limit_fails_the_check_unless_it_is_switched_off(ci
     write("long.tex", before + "word " * 11_000)
     outcome = citelsp("check", "long.tex")
     assert "skipped a paragraph" in outcome.err
-    assert (outcome.status, "No findings" in outcome.out) == (status, not status)
+    assert (outcome.status, "No findings" in outcome.out) == (status, False)
 
 
 def test_warnings_go_to_standard_error_with_their_line(citelsp, write):

@@ -23,7 +23,7 @@ EVERYTHING = {
         "workspaceEdit": {"documentChanges": True},
     },
     "textDocument": {"diagnostic": {}, "hover": {"contentFormat": ["markdown"]}},
-    "experimental": {"citelsp": {"placeCursor": True}},
+    "experimental": {"citelsp": {"placeCursor": True, "summary": True}},
 }
 BIBLIOGRAPHY = """@article{okafor2019, author = {Okafor, Ada and Lind, Per}, year = 2019,
   title = {GlacierNet: Forecasting Glacier Retreat from Satellite Images}}

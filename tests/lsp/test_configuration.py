@@ -64,3 +64,9 @@ def test_an_untrusted_project_cannot_choose_the_model(fresh, project):
     needed, unfinished = fresh.settled(buffer)
     assert (needed["code"], unfinished["range"]["start"]) == ("citation-needed", {"line": 1, "character": 11})
     assert fresh.messages() == []
+
+
+def test_a_relative_model_is_looked_for_in_the_workspace(fresh, project):
+    fresh.initialize({"model": "models/own.safetensors"}, rootUri=project.as_uri())
+    fresh.open(project / "a.md", SENTENCE)
+    assert str(project / "models/own.safetensors") in fresh.settle()["message"]

@@ -46,13 +46,31 @@ def test_a_file_of_dismissals_that_cannot_be_read_is_named_and_kept(plain, proje
     assert (project / "citelsp-dismissed.txt").read_text() == "version 99\n"
 
 
-def test_switching_a_file_off(plain, project):
-    buffer = plain.open(project / "a.tex", TEXT)
-    found, _ = plain.diagnostics(buffer)
-    plain.run(plain.actions(buffer, found["range"])["Switch citelsp off for this file"]["command"])
-    (request,) = plain.sent("workspace/applyEdit")
-    plain.apply(buffer, *request["edit"]["changes"][buffer.uri])
-    assert plain.diagnostics(buffer) == []
+@pytest.mark.parametrize(("name", "text"), [("a.tex", TEXT), ("a.md", TEXT), ("a.tex", TEXT.replace("\n", "\r\n"))])
+def test_switching_a_file_off_and_on(plain, project, name, text):
+    def take(title):
+        plain.run(plain.actions(buffer, buffer.range(40, 40))[title]["command"])
+        plain.apply(buffer, *plain.sent("workspace/applyEdit")[-1]["edit"]["changes"][buffer.uri])
+        return plain.settled(buffer)
+
+    buffer = plain.open(project / name, text)
+    plain.settle()
+    assert take("Switch citelsp off for this file") == []
+    plain.command("citelsp.switchOffFile", {"uri": buffer.uri})
+    assert len(plain.sent("workspace/applyEdit")) == 1
+    summary = plain.command("citelsp.checkProject", {"uri": buffer.uri})["summary"]
+    assert summary == "Nothing was checked in 1 file. Not checked: 1 file switched off."
+    assert len(take("Switch citelsp on for this file")) == 2
+    assert buffer.text == text
+
+
+def test_a_client_that_pulls_but_cannot_be_told_to_refresh_has_findings_pushed(fresh, project):
+    offered = fresh.initialize({"select": ["citation-unfinished"]}, {"textDocument": {"diagnostic": {}}})
+    assert "diagnosticProvider" not in offered["capabilities"]
+    buffer = fresh.open(project / "a.md", "It is so [@].")
+    assert fresh.settled(buffer) == fresh.pull(buffer) != []
+    fresh.configure({"ignore": ["citation-unfinished"]})
+    assert fresh.settled(buffer) == []
 
 
 def test_a_server_killed_while_it_saves_loses_no_earlier_dismissal(fresh, project):

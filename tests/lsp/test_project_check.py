@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks.editor import RequestError
+from citelsp.project.files import MANUSCRIPT_LIMIT
 
 SENTENCE = "Rivers that rise in the mountains run low in late summer.\n"
 
@@ -47,11 +48,13 @@ def test_a_client_that_pulls_does_not_see_a_finding_twice(capable, book):
     assert capable.published[one]["diagnostics"] == []
 
 
-def test_a_file_that_is_not_utf8_is_named_and_the_others_are_checked(plain, book):
-    (book / "old.tex").write_bytes("Un café.".encode("latin-1"))
-    assert len(plain.command("citelsp.checkProject", {"uri": (book / "one.tex").as_uri()})["files"]) == 2
+def test_a_file_that_cannot_be_read_is_named_and_the_others_are_checked(plain, book):
+    with (book / "huge.tex").open("wb") as file:
+        file.truncate(MANUSCRIPT_LIMIT + 1)
+    answer = plain.command("citelsp.checkProject", {"uri": (book / "one.tex").as_uri()})
+    assert len(answer["files"]) == 2 and answer["summary"].startswith("Not everything could be read.")
     (message,) = plain.messages()
-    assert "old.tex" in message and "UTF-8" in message
+    assert "huge.tex" in message and "limit" in message
 
 
 def test_typing_goes_first_and_the_progress_bar_cancels(capable, project, long_book):
@@ -63,6 +66,19 @@ def test_typing_goes_first_and_the_progress_bar_cancels(capable, project, long_b
     answer = capable.answer(check)
     assert answer["cancelled"] and len(answer["files"]) < 30
     assert progress(capable)[0] == "begin" and progress(capable)[-1] == "end"
+
+
+def test_a_file_renamed_meanwhile_is_listed_under_its_new_name(plain, project):
+    for name in "abc":
+        (project / f"{name}.md").write_text("".join(f"Hut {name}{n} was built by local guides.\n\n" for n in range(20)))
+    argument = {"uri": (project / "a.md").as_uri()}
+    call = {"command": "citelsp.checkProject", "arguments": [argument], "workDoneToken": "mine"}
+    check = plain.ask("workspace/executeCommand", call)
+    plain.wait(lambda: argument["uri"] in plain.published)
+    (project / "a.md").rename(project / "z.md")
+    answer = plain.answer(check)
+    assert [file["uri"][-4:] for file in answer["files"]] == ["b.md", "c.md", "z.md"]
+    assert answer["summary"] == "60 findings in 3 files (60 sentences checked)."
 
 
 def test_cancelling_the_request_stops_the_work(plain, long_book):

@@ -19,6 +19,7 @@ from citelsp.lsp.worker.checker import Checker
 from citelsp.lsp.worker.models import Models
 from citelsp.lsp.worker.publishing import Diagnostics
 from citelsp.lsp.worker.status import Status
+from citelsp.lsp.worker.summaries import Summaries
 
 
 def start(client: Client, initialize: Json) -> None:
@@ -32,13 +33,14 @@ def start(client: Client, initialize: Json) -> None:
     Status(session, checker, models)
     Synchronization(session, checker, disk, models)
     Diagnostics(session, checker)
+    Summaries(session, checker)
     commands.add(ADD_ENTRY, add_entry)
     CodeActions(session, checker, disk)
     Completion(session, disk)
     Hover(session, checker)
     InlayHints(session, checker)
     Dismissals(session, commands, disk)
-    ProjectCheck(session, checker, commands, models)
+    ProjectCheck(session, checker, commands, models, disk)
 
     def initialized(_: Json) -> None:
         settings.connect()

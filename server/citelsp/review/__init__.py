@@ -2,7 +2,7 @@
 
 from citelsp.formats.format import Format
 from citelsp.formats.registry import BY_SUFFIX, format_in_editor
-from citelsp.project.files import BIBLIOGRAPHY_SUFFIXES, LISTED_SUFFIXES, absolute
+from citelsp.project.files import BIBLIOGRAPHY_SUFFIXES, LISTED_SUFFIXES, absolute, users_path
 from citelsp.project.project import Project
 from citelsp.project.selection import select
 from citelsp.project.settings import SETTING_FIELDS, Layer, Settings, read_layer

@@ -43,10 +43,15 @@ def faults_in_settings(project: Project) -> list[str]:
 
 def diagnose(draft: Draft) -> list[Diagnostic]:
     """In source order. A draft that has not been judged gives what can be said without the model."""
-    found = (diagnostic for rule in chosen_rules(draft.settings) for diagnostic in rule.check(draft))
+    return sift(draft)[0]
+
+
+def sift(draft: Draft) -> tuple[list[Diagnostic], int]:
+    """The diagnostics, and how many more the author has dismissed."""
+    kept = found = [diagnostic for rule in chosen_rules(draft.settings) for diagnostic in rule.check(draft)]
     if dismissed := draft.dismissed_ids:
-        found = (diagnostic for diagnostic in found if sentence_id(diagnostic.identity) not in dismissed)
-    return sorted(found, key=lambda diagnostic: diagnostic.offset)
+        kept = [diagnostic for diagnostic in found if sentence_id(diagnostic.identity) not in dismissed]
+    return sorted(kept, key=lambda diagnostic: diagnostic.offset), len(found) - len(kept)
 
 
 def locate(draft: Draft, earlier: Iterable[Flag], moved: bool, asked: Span, exactly: bool) -> Located | None:

@@ -8,6 +8,8 @@ from citelsp.errors import CitelspError
 from citelsp.project import dismissals as stored
 from citelsp.project.dismissals import Entry, dismiss, dismissals, sentence_id, undo
 from citelsp.project.project import Project
+from citelsp.prose.skipping import SWITCHED_OFF
+from citelsp.prose.switches import IGNORE_FILE, OFF, extent
 from citelsp.review.check import all_rules
 from citelsp.review.diagnostic import Diagnostic, Edit
 from citelsp.review.draft import Draft
@@ -55,6 +57,24 @@ def accept(found: Iterable[tuple[Draft, list[Diagnostic]]], replace: bool) -> It
         yield project.folder / stored.ACCEPTED_FILE, sum(map(len, texts.values()))
 
 
-def switch_off(draft: Draft) -> Edit:
+def is_switched_off(draft: Draft) -> bool:
+    if any(switch.action == IGNORE_FILE for switch in draft.document.switches):
+        return True
+    return bool(draft.sentences) and all(sentence.skipped == SWITCHED_OFF for sentence in draft.sentences)
+
+
+def switch_off(draft: Draft) -> list[Edit]:
+    if is_switched_off(draft):
+        return []
     offset, text = draft.format.switch_off(draft.source)
-    return Edit(draft.path, offset, offset, text)
+    return [Edit(draft.path, offset, offset, text)]
+
+
+def switch_on(draft: Draft) -> list[Edit]:
+    """Deletes the comments that keep the whole file from being checked."""
+    if not is_switched_off(draft):
+        return []
+    for action in (IGNORE_FILE, OFF):
+        if switches := [switch for switch in draft.document.switches if switch.action == action]:
+            return [Edit(draft.path, *extent(switch, draft.source), "") for switch in switches]
+    raise CitelspError(f"{draft.path.name} is switched off sentence by sentence, or by the file that includes it.")

@@ -3,11 +3,12 @@
 import os
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from typing import TextIO
 
 from citelsp.cli.console import display_width, printable, styled
-from citelsp.cli.reports.report import Entry, Report, tally
+from citelsp.cli.reports.report import Entry, Report
 from citelsp.review.display import index_in_text
 
 _NARROWEST = 40
@@ -25,15 +26,19 @@ def write(report: Report, stream: TextIO) -> None:
 
 def _count_lines(report: Report, stream: TextIO) -> Iterator[str]:
     """A thesis's many clean files share a line, or they would push the findings off the screen."""
-    rows = [(_shown(file.path, stream), file.entries) for file in report.files]
-    clean = sum(not entries for _, entries in rows)
-    if clean > _MOST_CLEAN_FILES:
-        rows = [row for row in rows if row[1]]
-        rows.append((f"{clean:,} other files" if rows else f"{clean:,} files", []))
-    width = max(display_width(name) for name, _ in rows)
-    for name, entries in rows:
-        line = f"{name}{' ' * (width - display_width(name))}  {tally(entries, report.judged)}"
-        yield line if entries else styled(line, "dim", stream)
+    rows = [
+        (_shown(file.path, stream), file.coverage.verdict(entry.diagnostic for entry in file.entries), not file.entries)
+        for file in report.files
+    ]
+    quiet = Counter(verdict for _, verdict, is_quiet in rows if is_quiet)
+    if quiet.total() > _MOST_CLEAN_FILES:
+        rows = [row for row in rows if quiet[row[1]] <= 1]
+        other = "other " if rows else ""
+        rows += [(f"{count:,} {other}files", verdict, True) for verdict, count in quiet.items() if count > 1]
+    width = max(display_width(name) for name, _, _ in rows)
+    for name, verdict, is_quiet in rows:
+        line = f"{name}{' ' * (width - display_width(name))}  {verdict}"
+        yield styled(line, "dim", stream) if is_quiet else line
 
 
 def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:

@@ -1,16 +1,16 @@
 """What `check` found, in the terms that every format needs."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from citelsp.review import Position
-from citelsp.review.check import all_rules, needs_model
+from citelsp.review.check import needs_model
+from citelsp.review.coverage import Coverage
 from citelsp.review.diagnostic import Diagnostic, Edit, Fix
 from citelsp.review.draft import Draft
 from citelsp.review.listing import headline, id_of, section_of
 from citelsp.review.suggestions import Suggestion, candidates
-from citelsp.wording import counted, shown_path
+from citelsp.wording import shown_path
 
 
 @dataclass(slots=True, eq=False)
@@ -70,9 +70,13 @@ class FileReport:
     in_other_sections: int = 0
 
     @property
+    def coverage(self) -> Coverage:
+        coverage = Coverage.of(self.draft, judged=needs_model(self.draft.settings))
+        return coverage._replace(accepted=self.accepted, in_other_sections=self.in_other_sections)
+
+    @property
     def checked(self) -> int:
-        """The sentences in which the model looked for a missing citation."""
-        return len(self.draft.wanted) if needs_model(self.draft.settings) else 0
+        return self.coverage.judged
 
 
 @dataclass(slots=True)
@@ -99,23 +103,16 @@ class Report:
         return sorted(judged, key=lambda entry: -entry.confidence)[: self.top] + certain
 
     @property
-    def judged(self) -> bool:
-        return any(needs_model(file.draft.settings) for file in self.files)
+    def coverage(self) -> Coverage:
+        return Coverage.total(file.coverage for file in self.files)._replace(unread=int(not self.complete))
 
     @property
     def summary(self) -> str:
-        found, files = tally(self.entries, self.judged).capitalize(), counted(len(self.files), "file")
-        checked = f"{counted(sum(file.checked for file in self.files), 'sentence')} checked"
-        parts = [f"{found} in {files} ({checked if self.judged else 'missing citations were not looked for'})."]
-        if not self.complete:
-            parts = [f"Not everything could be read. In the rest, {parts[0][0].lower()}{parts[0][1:]}"]
-        if self.top is not None and len(self.listed) < len(self.entries):
-            parts.append(f"Showing the surest {self.top}.")
-        if accepted := sum(file.accepted for file in self.files):
-            parts.append(f"Not shown: {accepted:,} accepted.")
-        if others := sum(file.in_other_sections for file in self.files):
-            parts.append(f"Not shown: {others:,} in other sections.")
-        return " ".join(parts)
+        coverage, entries = self.coverage, self.entries
+        parts = [coverage.summary(entry.diagnostic for entry in entries)]
+        if self.top is not None and (more := len(entries) - len(self.listed)):
+            parts.append(f"Showing the surest {self.top:,} of {self.top + more:,}.")
+        return " ".join([*parts, *coverage.caveats])
 
     def rank_references(self, progress: Callable[[str, float], None]) -> None:
         """Only for what can be seen, since ranking a large bibliography takes longer than the model."""
@@ -125,10 +122,3 @@ class Report:
         for number, entry in enumerate(wanted):
             progress("Ranking references", number / len(wanted))
             entry.candidates = candidates(entry.draft, entry.diagnostic.offset)
-
-
-def tally(entries: Sequence[Entry], judged: bool = True) -> str:
-    counts = Counter(entry.diagnostic.rule.noun for entry in entries)
-    nouns = list(dict.fromkeys(rule.noun for rule in all_rules()))
-    parts = [counted(counts[noun], noun) for noun in nouns if counts[noun]]
-    return ", ".join(parts) or ("no findings" if judged else "no problems")

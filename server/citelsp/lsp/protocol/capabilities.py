@@ -11,12 +11,22 @@ DISMISS = "citelsp.dismiss"
 LIST_DISMISSALS = "citelsp.listDismissals"
 STRICTNESS = "citelsp.strictness"
 SWITCH_OFF_FILE = "citelsp.switchOffFile"
+SWITCH_ON_FILE = "citelsp.switchOnFile"
 UNDO_DISMISSAL = "citelsp.undoDismissal"
 PLACE_CURSOR = "citelsp.placeCursor"  # the client's own
 
 
 def capabilities_for(client: Client) -> Json:
-    commands = [ADD_ENTRY, CHECK_PROJECT, DISMISS, LIST_DISMISSALS, STRICTNESS, SWITCH_OFF_FILE, UNDO_DISMISSAL]
+    commands = [
+        ADD_ENTRY,
+        CHECK_PROJECT,
+        DISMISS,
+        LIST_DISMISSALS,
+        STRICTNESS,
+        SWITCH_OFF_FILE,
+        SWITCH_ON_FILE,
+        UNDO_DISMISSAL,
+    ]
     capabilities: Json = {
         "positionEncoding": client.encoding,
         "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": True},

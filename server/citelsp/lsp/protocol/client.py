@@ -28,7 +28,9 @@ class Client:
         self._shown: FIFOCache[str, None] = FIFOCache(_REMEMBERED_MESSAGES)
         self._asking: set[asyncio.Task[Any]] = set()
         self.encoding = choose_encoding(self.capability("general.positionEncodings"))
-        self.pulls_diagnostics = self.can("textDocument.diagnostic")
+        # One that cannot be told to pull again would keep a finding after its dismissal, so it has them pushed.
+        needed = ("textDocument.diagnostic", "workspace.diagnostics.refreshSupport")
+        self.pulls_diagnostics = all(map(self.can, needed))
 
     def capability(self, path: str) -> Any:
         value = self._capabilities

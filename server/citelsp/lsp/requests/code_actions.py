@@ -4,7 +4,14 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from citelsp.lsp.protocol.capabilities import ADD_ENTRY, DISMISS, PLACE_CURSOR, SWITCH_OFF_FILE, UNDO_DISMISSAL
+from citelsp.lsp.protocol.capabilities import (
+    ADD_ENTRY,
+    DISMISS,
+    PLACE_CURSOR,
+    SWITCH_OFF_FILE,
+    SWITCH_ON_FILE,
+    UNDO_DISMISSAL,
+)
 from citelsp.lsp.protocol.connection import Json
 from citelsp.lsp.protocol.translation import Edits, diagnostic, text_edits, workspace_edit
 from citelsp.lsp.state.disk_watch import DiskWatch
@@ -14,6 +21,7 @@ from citelsp.lsp.worker.result import Result, located
 from citelsp.review import Span
 from citelsp.review.diagnostic import Fix
 from citelsp.review.draft import Draft
+from citelsp.review.silencing import is_switched_off
 
 
 class _Action(NamedTuple):
@@ -82,6 +90,8 @@ class CodeActions:
 
 
 def _undoing(draft: Draft, document: Document, asked: Span) -> list[_Action]:
+    if is_switched_off(draft):
+        return [_Action("Switch citelsp on for this file", command=(SWITCH_ON_FILE, {"uri": document.uri}))]
     for sentence in (draft.sentences[index] for index in draft.dismissed):
         if sentence.start <= asked.end and asked.start <= sentence.end:
             command = UNDO_DISMISSAL, {"uri": document.uri, "sentence": sentence.text}

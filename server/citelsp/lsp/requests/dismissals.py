@@ -1,17 +1,29 @@
 """Saying no, and taking it back. It lives in the server so that every editor has it."""
 
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.lsp.protocol.capabilities import DISMISS, LIST_DISMISSALS, SWITCH_OFF_FILE, UNDO_DISMISSAL
+from citelsp.lsp.protocol.capabilities import DISMISS, LIST_DISMISSALS, SWITCH_OFF_FILE, SWITCH_ON_FILE, UNDO_DISMISSAL
 from citelsp.lsp.protocol.connection import Json
 from citelsp.lsp.protocol.translation import text_edit, workspace_edit
 from citelsp.lsp.requests.commands import Call, Commands
 from citelsp.lsp.state.disk_watch import DiskWatch
 from citelsp.lsp.state.session import Session
 from citelsp.review import Project
-from citelsp.review.silencing import Entry, checked_sentence_at, dismiss, dismissals, sentence_id, switch_off, undo
+from citelsp.review.diagnostic import Edit
+from citelsp.review.draft import Draft
+from citelsp.review.silencing import (
+    Entry,
+    checked_sentence_at,
+    dismiss,
+    dismissals,
+    sentence_id,
+    switch_off,
+    switch_on,
+    undo,
+)
 
 _REMEMBERED = 100
 
@@ -23,7 +35,8 @@ class Dismissals:
         commands.add(DISMISS, self._dismiss)
         commands.add(UNDO_DISMISSAL, self._undo)
         commands.add(LIST_DISMISSALS, self._list)
-        commands.add(SWITCH_OFF_FILE, self._switch_off)
+        commands.add(SWITCH_OFF_FILE, lambda call: self._switch(call, switch_off, "Switch citelsp off"))
+        commands.add(SWITCH_ON_FILE, lambda call: self._switch(call, switch_on, "Switch citelsp on"))
 
     async def _dismiss(self, call: Call) -> None:
         project, path, sentence = self._session.workspace.project(call.path), call.path, await self._sentence(call)
@@ -59,13 +72,14 @@ class Dismissals:
     async def _list(self, call: Call) -> list[Json]:
         return [{"sentence": entry.excerpt} for entry in dismissals(self._session.workspace.project(call.path))]
 
-    async def _switch_off(self, call: Call) -> None:
+    async def _switch(self, call: Call, switch: Callable[[Draft], list[Edit]], label: str) -> None:
+        """Asked twice, it has nothing to do the second time."""
         document = call.document
-        edit = await self._session.with_draft(document, switch_off)
-        if edit is None or self._session.documents.get(document.path) is not document:
+        edits = await self._session.with_draft(document, switch)
+        if edits is None or self._session.documents.get(document.path) is not document:
             raise CitelspError(f"{document.path.name} cannot be read, or has just changed.")
-        edits = {document.path: [text_edit(document.text, edit.start, edit.end, edit.text)]}
-        await self._session.client.apply_edit("Switch citelsp off", workspace_edit(self._session, edits))
+        if own := [text_edit(document.text, edit.start, edit.end, edit.text) for edit in edits]:
+            await self._session.client.apply_edit(label, workspace_edit(self._session, {document.path: own}))
 
     async def _sentence(self, call: Call) -> str:
         if "sentence" in call.argument:

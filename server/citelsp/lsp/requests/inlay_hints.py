@@ -37,7 +37,9 @@ class InlayHints:
         start, end = text.offset(params.range.start), text.offset(params.range.end)
         return [
             {"position": text.position(at), "label": _LABEL, "paddingLeft": True, "textEdits": [edit]}
-            for at, edit in ((at, text_edit(text, at, at, insert)) for _, at, insert in places if start <= at <= end)
+            for _, at, insert, *_ in places
+            if start <= at <= end
+            for edit in [text_edit(text, at, at, insert)]
         ]
 
     def _places(self, result: Result) -> list[Place]:

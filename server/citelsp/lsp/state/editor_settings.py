@@ -12,7 +12,7 @@ from citelsp.lsp.protocol.uris import path_of
 from citelsp.lsp.requests.commands import Call, Commands
 from citelsp.lsp.state.session import Session
 from citelsp.lsp.worker.checker import Checker
-from citelsp.review import SETTING_FIELDS, absolute, read_layer
+from citelsp.review import SETTING_FIELDS, Layer, absolute, read_layer, users_path
 
 _SECTION = "citelsp"
 # These share the section with ours, but concern the client.
@@ -24,6 +24,7 @@ class EditorSettings:
     def __init__(self, session: Session, checker: Checker, commands: Commands, initialize: Json) -> None:
         self._session, self._checker = session, checker
         self._options = _section(initialize.get("initializationOptions"))
+        self._configured: Json = {}
         self._asking: asyncio.Task[None] | None = None
         trusted = self._options.get("trusted") is not False
         session.workspace = replace(session.workspace, folders=_folders(initialize), trusted=trusted)
@@ -66,11 +67,11 @@ class EditorSettings:
         return can
 
     def _apply(self, configured: Json) -> None:
-        options = dict(self._options)
+        self._configured, options = configured, dict(self._options)
         if configured.get("sensitivity"):  # the two say one thing, so the older must not outlive the newer
             options.pop("threshold", None)
         given = {name: value for name, value in (options | configured).items() if name not in _NOT_SETTINGS}
-        layer = read_layer(given, "the editor's settings")
+        layer = self._with_model_found(read_layer(given, "the editor's settings"))
         if layer != self._session.workspace.overrides:
             self._session.workspace = replace(self._session.workspace, overrides=layer)
             self._checker.recheck_all()
@@ -78,11 +79,23 @@ class EditorSettings:
             self._session.client.show_once(problem, types.MessageType.Warning)
         self._checker.hold(0)
 
+    def _with_model_found(self, layer: Layer) -> Layer:
+        """A relative path means one in the workspace, wherever the editor has started the server."""
+        workspace, values = self._session.workspace, dict(layer.values)
+        written = values.pop("model", None)
+        if written is None or not workspace.folders or written.startswith("~") or Path(written).is_absolute():
+            return layer
+        model = users_path(written, workspace.folders[0])
+        if workspace.trusted:
+            return layer._replace(values=(*values.items(), ("model", str(model))))
+        return Layer(tuple(values.items()), (*layer.problems, f"{model} is not loaded until the workspace is trusted"))
+
     def _folders_changed(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
         removed = {path_of(folder.uri) for folder in params.event.removed}
         kept = [folder for folder in self._session.workspace.folders if folder not in removed]
         added = filter(None, (path_of(folder.uri) for folder in params.event.added))
         self._session.workspace = replace(self._session.workspace, folders=tuple(dict.fromkeys([*kept, *added])))
+        self._apply(self._configured)
         self._checker.recheck_all()
 
     async def _strictness(self, call: Call) -> Json:

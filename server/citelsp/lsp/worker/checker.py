@@ -13,8 +13,6 @@ from lsprotocol import types
 
 from citelsp.errors import CitelspError
 from citelsp.lsp.protocol.connection import log
-from citelsp.lsp.protocol.text import Text
-from citelsp.lsp.protocol.translation import not_checked
 from citelsp.lsp.state.session import Document, Session
 from citelsp.lsp.worker.models import Model, Models
 from citelsp.lsp.worker.result import Check, Result
@@ -216,8 +214,7 @@ class Checker:
     def _give_up(self, job: _Job, error: Exception) -> None:
         log.error("Checking %s failed", job.path, exc_info=error)
         message = f"A fault in citelsp stopped the check of this file ({type(error).__name__}: {error})."
-        diagnostic = not_checked(Text("", self._session.client.encoding), 0, message)
-        self._finish(job, Result(job.path, self._session.documents.get(job.path), [diagnostic]))
+        self._finish(job, Result.failed(job.path, self._session.documents.get(job.path), message))
 
     def _finish(self, job: _Job, result: Result) -> None:
         if self._jobs.get(job.path) is job:  # else it is stale, and only what the model has read is kept

@@ -16,7 +16,6 @@ _REFRESH_SECONDS = 0.05  # one refresh stands for all the files that change toge
 class Diagnostics:
     def __init__(self, session: Session, checker: Checker) -> None:
         self._session, self._checker, self._client = session, checker, session.client
-        self._can_refresh = self._client.can("workspace.diagnostics.refreshSupport")
         self._pushed: dict[Path, tuple[str, Result]] = {}
         self._pulled: dict[Path, Result] = {}
         self._elsewhere: dict[Path, dict[Path, list[Json]]] = {}  # by the file whose check found them
@@ -37,7 +36,7 @@ class Diagnostics:
                 self._publish(document.uri, [])  # closed before its first result
         elif self._client.pulls_diagnostics:
             self._withdraw(path)  # what was pushed while it was closed
-            if self._can_refresh and self._refresh is None and self._is_news(path):
+            if self._refresh is None and self._is_news(path):
                 self._refresh = asyncio.get_running_loop().call_later(_REFRESH_SECONDS, self._ask_to_pull)
         elif path in self._pushed or self._session.is_manuscript(document):
             self._push(document.uri, result)
@@ -74,7 +73,7 @@ class Diagnostics:
 
     async def _pull(self, params: types.DocumentDiagnosticParams) -> Json:
         path = self._session.path(params.text_document.uri)
-        result = await self._checker.result(path, in_part=self._can_refresh)
+        result = await self._checker.result(path, in_part=self._client.pulls_diagnostics)
         if result is None or result.document is None:
             return {"kind": "full", "items": []}
         self._pulled[path] = result
