@@ -11,7 +11,7 @@ from citelsp.formats.format import Format
 from citelsp.formats.style import Habit, Style, habits, learn_style
 from citelsp.project.bibliography_paths import Sources, Standing, find_sources, is_bibliography
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, NotAllUtf8, users_path
-from citelsp.project.includes import Tree
+from citelsp.project.includes import Link, Tree
 from citelsp.project.latest import Latest
 from citelsp.project.layout_cache import LayoutCache, outline_of
 from citelsp.project.notice import Notice
@@ -81,6 +81,13 @@ class Manuscript:
     def below(self, path: Path) -> list[Path]:
         """The file and all that it includes."""
         return self._tree.below(path)
+
+    def position(self, path: Path) -> tuple[int, ...]:
+        """Where the file's text stands in the whole. With an offset appended, these sort in reading order."""
+        link = self._tree.parents.get(path)
+        if link is None:
+            return (self.paths.index(path) if path in self._tree.parents else len(self.paths),)
+        return (*self.position(link.path), self._offset_of(link))
 
     def style(self, format: Format) -> Style:
         """The setting; else what the manuscript's citations look like; else what its packages call for."""
@@ -173,10 +180,12 @@ class Manuscript:
         link = self._tree.parents.get(path)
         if link is None:
             return Context()
-        includes = self.outline(link.path).includes
-        offset = includes[link.number].offset if link.number < len(includes) else -1
-        context = self.document(link.path).contexts.get(offset) or self._context(link.path)
+        context = self.document(link.path).contexts.get(self._offset_of(link)) or self._context(link.path)
         return context._replace(prose=True) if not context.prose and self.outline(path).has_document else context
+
+    def _offset_of(self, link: Link) -> int:
+        includes = self.outline(link.path).includes
+        return includes[link.number].offset if link.number < len(includes) else -1
 
     def _find_style(self, format: Format) -> Style:
         def usual() -> Style:
