@@ -29,14 +29,14 @@ def test_front_matter_items_and_manubot_aliases(tmp_path):
     assert [(entry.key, entry.title) for entry in found] == [("tag:fog", "On fog"), ("doi:10.5555/FOG", "On fog")]
 
 
-def test_a_file_that_is_not_utf8_is_named_and_the_others_are_read(tmp_path):
+def test_a_file_that_is_not_utf8_is_read_with_a_warning(tmp_path):
     files = {
         "main.tex": PAPER % "\\bibliography{old,new}",
         "old.bib": b"@misc{a, title={\xe9}}",
         "new.bib": "@misc{b,}",
     }
     found = bibliography(manuscript(tmp_path, files))
-    assert [reference.key for reference in found.references] == ["b"]
+    assert [(reference.key, reference.title) for reference in found.references] == [("a", "é"), ("b", "")]
     assert [(problem.path.name, "UTF-8" in problem.message) for problem in found.problems] == [("old.bib", True)]
 
 

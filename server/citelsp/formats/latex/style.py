@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from citelsp.formats.latex.source import Cursor, Source
 from citelsp.formats.style import SETTING_START, Filling, Style, reminder_span
 from citelsp.prose.document import Outline
 from citelsp.prose.placement import Placement
@@ -13,6 +14,7 @@ _SETTING = re.compile(
     SETTING_START
     + r"(?P<opening>\(|\\footnote\{|)\\?(?P<command>[A-Za-z]*[Cc]ite[A-Za-z]*)(?:\{\})?(?P<closing>\)|\.?\}|)"
 )
+_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _FOOTNOTE = "\\footnote{"
 _CLOSINGS = {"": ("",), "(": (")",), _FOOTNOTE: ("}", ".}")}
 _OPENING = re.compile(r"(?:(\()|\\footnote\{\s*(?:(?:See|Cf\.|Vgl\.)[\s~]+)?)\Z")
@@ -69,12 +71,22 @@ class LatexStyle(Style):
     def placed(self, source: str, sentence: Sentence, placement: Placement) -> tuple[int, Style]:
         style, wording = self._without_a_note(sentence.wording.kind), sentence.wording
         offset = placement.after_punctuation if style.after_punctuation else placement.insert_at
-        if any(
-            group.kind == "fragile" and group.start < offset - sentence.base < group.end for group in wording.groups
-        ):
-            style = style._without_a_note("caption")  # a box would swallow the note
-            style = replace(style, wrapping=(f"\\mbox{{{style.wrapping[0]}", f"{style.wrapping[1]}}}"))
+        for group in wording.groups:
+            if group.kind == "fragile" and group.start < offset - sentence.base < group.end:
+                return offset, style._within_fragile(source, sentence.base + group.start, offset)
         return offset, style
+
+    def _within_fragile(self, source: str, start: int, offset: int) -> "LatexStyle":
+        """Such markup is closed for the citation and opened again. Where that cannot be done, a box shields it."""
+        command, whole = _COMMAND.match(source, start), Cursor(Source(source), start, len(source))
+        whole.position = command.end() if command else start
+        if command and (text := whole.arguments("oG")[-1]) and not source.startswith("{", whole.position):
+            passed = re.sub(r"\\.|%.*", "", source[text.position : offset])
+            if offset <= text.end and passed.count("{") == passed.count("}"):
+                closing = self.wrapping[1] + source[start : text.position]
+                return replace(self, space="}" + self.space, wrapping=(self.wrapping[0], closing))
+        style = self._without_a_note("caption")  # a box would swallow the note
+        return replace(style, wrapping=(f"\\mbox{{{style.wrapping[0]}", f"{style.wrapping[1]}}}"))
 
     def _without_a_note(self, kind: Kind) -> "LatexStyle":
         """A footnote in a caption does not compile or is lost, and so is one within a footnote."""

@@ -11,6 +11,7 @@ from citelsp.formats.latex.completion import key_at as latex_key_at
 from citelsp.formats.latex.source import Source
 from citelsp.formats.markdown import completion, reader
 from citelsp.formats.markdown.build_files import read_build_files
+from citelsp.formats.markdown.citations import KEYS_LIKE_LABELS
 from citelsp.formats.markdown.footnotes import with_footnotes_followed
 from citelsp.formats.markdown.front_matter import front_matter_end, read_front_matter
 from citelsp.formats.markdown.style import PANDOC, MarkdownStyle
@@ -30,7 +31,8 @@ class Markdown(Format):
     knitted_suffixes = (".qmd", ".rmd")
     bibliography_suffixes = (".bib", ".bibtex", ".json", ".yaml", ".yml")
     language_ids = ("markdown", "quarto", "rmd", "rmarkdown", "pandoc", "myst")
-    may_include = re.compile(r"\\(?:input|include(?!graphics))|<\s*include|\{include\}|child\s*[=:]")
+    may_include = re.compile(r"\\(?:input|include(?!graphics))|<\s*include|\{include\}|child\s*[=:(]|!\[\[")
+    keys_like_labels = KEYS_LIKE_LABELS
     joins_chapters = True
 
     def blocks(self, source: str, definitions: Definitions, prose: bool) -> Blocks:

@@ -1,7 +1,8 @@
 """What the YAML files of Quarto, MyST, Jupyter Book, bookdown and Pandoc say about a Markdown manuscript."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -9,14 +10,16 @@ import yaml
 
 from citelsp.errors import CitelspError
 from citelsp.formats.format import BuildFiles, Surroundings
+from citelsp.formats.latex import LATEX
 from citelsp.prose.definitions import Definitions, Macro
 
 _NAMES = (
     *("_quarto.yml", "_quarto.yaml", "_metadata.yml", "myst.yml", "_config.yml", "_toc.yml", "_bookdown.yml"),
-    *("metadata.yaml", "metadata.yml", "defaults.yaml", "_variables.yml"),
+    *("metadata.yaml", "metadata.yml", "defaults.yaml", "_variables.yml", "_output.yml"),
 )
 _BIBLIOGRAPHY_KEYS = frozenset({"bibliography", "bibtex_bibfiles"})
 _CHAPTER_KEYS = frozenset({"chapters", "appendices", "render", "toc", "root", "parts", "rmd_files", "input-files"})
+_HEADER_KEYS = frozenset({"header-includes", "include-in-header", "in_header"})
 _MORE_CONFIGURATION_KEYS = frozenset({"metadata-files", "metadata-file", "extends"})
 _VARIABLE_TABLES = {"_variables.yml": (), "_config.yml": ("parse", "myst_substitutions")}
 _FEW_WORDS = re.compile(r"[\w ,.-]{1,60}")
@@ -35,6 +38,11 @@ def read_build_files(project: Surroundings, root: Path) -> BuildFiles:
             continue
         found.bibliographies.extend((path, name) for name in _strings_under(content, _BIBLIOGRAPHY_KEYS))
         variables += [(f"variable:{name}", Macro(text)) for name, text in _variables(path, content)]
+        own, names = latex_header(content)
+        variables += own.items()
+        for header in filter(None, (project.find(name, path.parent) for name in names)):
+            with suppress(CitelspError):
+                variables += LATEX.outline(project.read(header)).definitions.items()
         for name in _strings_under(content, _CHAPTER_KEYS):
             found.chapters.extend(filter(None, (project.find(name + end, path.parent) for end in ("", ".md"))))
         for name in _strings_under(content, _MORE_CONFIGURATION_KEYS):
@@ -42,6 +50,20 @@ def read_build_files(project: Surroundings, root: Path) -> BuildFiles:
             if more and more.suffix in (".yml", ".yaml") and more not in paths and len(paths) < _MOST_FILES:
                 paths.append(more)
     return found._replace(variables=Definitions(variables))
+
+
+def latex_header(content: object) -> tuple[Definitions, list[str]]:
+    """What the settings define for LaTeX, and the files that they name for more."""
+    lines = list(_strings_under(content, _HEADER_KEYS))
+    names = [line for line in lines if line.endswith((".tex", ".sty")) and "\\" not in line]
+    return LATEX.outline("\n".join(lines)).definitions, names
+
+
+def bibliographies_in(content: Mapping[str, object]) -> Iterator[str]:
+    """Also under an output format, and the named ones of Pandoc's multibib filter."""
+    yield from _strings_under(content, _BIBLIOGRAPHY_KEYS)
+    named = _strings_under(content, frozenset(key for key in content if key.startswith("bibliography_")))
+    yield from (name for name in named if name.endswith((".bib", ".json", ".yaml", ".yml")))
 
 
 def _load(path: Path, text: str) -> object:

@@ -12,14 +12,16 @@ from citelsp.prose.sentence import Citation, Span
 KEY = re.compile(r"(?<![\w\\@/])(?<!\w\.)@(?:\{([^\s{}]*)\}|(\w(?:\w|[:.#$%&+?<>~/=-](?=\w)|[:/](?=/))*+))")
 
 _WITHIN = r"(?:[^\[\]\n@]++|\n(?![ \t]*\n)|\[[^\[\]\n@]*+\])"
-_BRACKETED = re.compile(rf"\[{_WITHIN}*+(?:@{_WITHIN}*+)++\](?!\()")
+_BRACKETED = re.compile(rf"\[{_WITHIN}*+(?:@{_WITHIN}*+)++\](?!\(|\{{(?:[.#]|[\w-]+=))")
 _EMPTY = re.compile(r"(?<![\w\\])@(\?*)(?=[ \t]*[\];,])")
 _LOCATOR = re.compile(r" ?\[(?:pp?\.|ch|sec|vol|fig|eq|tab|§|\d|see |@)[^\[\]\n]{0,100}\](?![(\[{])", re.IGNORECASE)
-_CROSS_REFERENCE = re.compile(
+_LABEL = (
     r"(?:supp|s|apx|app)?(?:fig|tbl|tab|table|sec|eq|eqn|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|algo|tip|nte|wrn"
-    r"|imp|cau|vid|apx)[-:].*",
-    re.IGNORECASE,
+    r"|imp|cau|vid|apx)[-:]"
 )
+_CROSS_REFERENCE = re.compile(rf"{_LABEL}.*", re.IGNORECASE)
+# In BibTeX, CSL, RIS and front matter.
+KEYS_LIKE_LABELS = re.compile(rf"""(?:@\w+\s*[{{(]\s*|id["']?\s*:\s*["']?|ID  - )((?i:{_LABEL})[^\s,"'}}]*)""")
 _NAMED_ALREADY = re.compile(r"(?i)\b(?:fig|tab|sec|eq|app|chap|lis|theo|lem|alg)[a-z]*\.?[\s(]+$")
 _ROLE_KEY = re.compile(r"\{[^{}]*\}|([^\s,;{}]+)")
 _NARRATIVE_ROLE = re.compile(r":(?:c?ts?|alt|author|year|label)s?$")
@@ -66,6 +68,12 @@ def role(scan: Masking, match: re.Match[str], name: str) -> int:
     return _insert(scan, match.span(), keys, f"{{{name}}}", match.span("code"), bool(_NARRATIVE_ROLE.search(name)))
 
 
+def note_link(scan: Masking, link: re.Match[str]) -> int:
+    """[[@key|Name 2020]]."""
+    key = link[1][1:].partition("#")[0]
+    return _insert(scan, link.span(), [key], "[@]", (link.start(1) + 1, link.start(1) + 1 + len(key)), narrative=False)
+
+
 def note_citations(scan: Masking, start: int, end: int) -> None:
     """Those in a table belong to no sentence, yet their entries are in use."""
     rows = scan.line_end(start) if scan.text.startswith(("```", ":::"), start) else start
@@ -93,7 +101,8 @@ def _name(key: re.Match[str]) -> str:
 
 
 def _is_label(scan: Masking, key: str) -> bool:
-    return is_cross_reference(key) or scan.out.lookup(f"label:{key}") is not None
+    is_like_one = is_cross_reference(key) and scan.out.lookup(f"key:{key}") is None
+    return is_like_one or scan.out.lookup(f"label:{key}") is not None
 
 
 def _insert(

@@ -1,8 +1,9 @@
 """Other languages within Markdown's running text: HTML, addresses, templates, shortcodes and attributes."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from citelsp.formats.latex.maths import numbers_in
 from citelsp.formats.markdown import citations
 from citelsp.formats.markdown.masking import Masking
 from citelsp.prose.blocks import BLANK_LINE
@@ -21,12 +22,13 @@ ATTRIBUTES = re.compile(rf"\{{:?\s*+(?:{_SETTING}\s*+)++\}}")
 _IDENTIFIER = re.compile(r"[{\s]#([\w:.-]+)")
 _SHORTCODE = re.compile(r"\{\{\{?[<%][ \t]*(/?[\w-]*)[ \t]*([^\n]{0,500}?)[ \t]*[>%]\}\}\}?")
 _VARIABLE = re.compile(r"\{\{([^{}\n]{0,200})\}\}")
-_EDITORIAL = re.compile(r"\{%[^\n]{0,500}?%\}|\{>>[^\n]{0,1000}?<<\}|\{--[^\n]{0,1000}?--\}")
+_EDITORIAL = re.compile(r"\{%[^\n]{0,500}?%\}")
 _SCRIPT = re.compile(r"\^[^\s^\[\]]{1,30}\^|(?<!~)~[^\s~]{1,30}~(?!~)")
-_RAISED_NUMBERS = re.compile(r"(?:\^|<sup>)\[?\d{1,3}(?:[,–-] ?\d{1,3})*\]?(?:\^|</sup>)")
-_WORD_BEFORE = re.compile(r"(?:[a-z]{4}|[a-z)][.,;:])\Z")
+_SUPERSCRIPT = re.compile(r"\^([^\s^]{1,60})\^|<sup>([^<>\n]{1,60})</sup>")
+_CAPTION = re.compile(r"<caption\b[^<>]*>\s*((?:(?!</caption>|\n[ \t]*\n).){1,5000}?)\s*</caption>", re.DOTALL)
 _TAG = re.compile(r"""<(/?)([a-zA-Z][a-zA-Z\d-]*+)(?:\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))?)*+\s*+/?>""")
-_OPAQUE_TAGS = re.compile(r"table|script|style|pre|svg|math|code|kbd|h[1-6]|head|video|iframe|summary")
+_OPAQUE_TAGS = re.compile(r"table|script|style|pre|svg|math|code|kbd|h[1-6]|head|video|iframe|summary|del|s|strike")
+_SEALED_TAGS = ("sub", "sup", "a", "abbr", "tt", "var", "samp")
 _BLOCK_TAGS = re.compile(r"p|div|li|[uod]l|d[td]|hr|blockquote|figure|figcaption|section|details|center|aside|t[rdh]")
 _COMMENTS = {"<!--": re.compile("-->|<!--"), "{##": re.compile(r"##\}|\{##")}
 
@@ -50,7 +52,7 @@ def angle_bracket(scan: Masking, start: int) -> int | None:
         return _comment(scan, start, "<!--")
     if _AUTOLINK.match(text, start):
         return url(scan, start)
-    if end := _superscript_citation(scan, start):
+    if end := _superscript(scan, start):
         return end
     tag = _TAG.match(text, start)
     if not tag or BLANK_LINE.search(tag[0]) or (" " in tag[0].rstrip(" />") and "=" not in tag[0] and len(tag[2]) < 3):
@@ -59,11 +61,18 @@ def angle_bracket(scan: Masking, start: int) -> int | None:
     if not tag[1] and _OPAQUE_TAGS.fullmatch(name) and (closer := scan.file.partner(_element(name), *tag.span())):
         if name in ("code", "kbd", "math"):
             return scan.word(start, closer[1], code_word(text[tag.end() : closer[0]]))
+        if name in ("del", "s", "strike"):
+            return scan.insert(start, closer[1])
         if name == "table":
-            citations.note_citations(scan, start, closer[0])
+            caption = _CAPTION.search(text, start, closer[0])
+            citations.note_citations(scan, caption.end() if caption else start, closer[0])
+            return scan.all_but_captions(start, closer[1], [caption.span(1)] if caption else [])
         return scan.insert(start, closer[1], lambda *_: scan.out.end_paragraph())
     if _BLOCK_TAGS.fullmatch(name):
         return scan.insert(*tag.span(), lambda *_: scan.out.end_paragraph())
+    if tag[1] and name in scan.tags:
+        return scan.close(scan.tags.pop(name), *tag.span(), "sealed" if name in _SEALED_TAGS else "style")
+    scan.tags[name] = start
     return scan.insert(*tag.span(), (lambda first, last: scan.out.atom(" ", first, last)) if name == "br" else None)
 
 
@@ -109,7 +118,9 @@ def brace(scan: Masking, start: int) -> int | None:
         scan.attributes[start - scan.start] = attributes[0]
         for label in _IDENTIFIER.findall(attributes[0]):
             scan.out.events.append(Defined(start - scan.start, f"label:{label}", Macro("")))
-        return scan.insert(*attributes.span())
+        if not text[max(scan.start, start - 1) : start].strip():
+            return scan.insert(*attributes.span())
+        return scan.close(start - 1, *attributes.span(), "sealed")  # they must stay with what they follow
     if package := _R_PACKAGE.match(text, start):
         return scan.word(*package.span(), package[1])
     return None
@@ -126,16 +137,18 @@ def _variable(scan: Masking, span: tuple[int, int], name: str) -> int:
     return scan.word(*span, value.body if value and value.body else MATHS)
 
 
-def _superscript_citation(scan: Masking, start: int) -> int | None:
-    """Numbers raised after a word or its full stop; after a unit or a digit they are a power."""
-    raised = _RAISED_NUMBERS.match(scan.text, start)
-    if raised and _WORD_BEFORE.search(scan.text, max(scan.start, start - 4), start):
-        return scan.supports(*raised.span())
-    return None
+def raised(scan: Masking, span: tuple[int, int], written: str) -> int | None:
+    numbers = numbers_in(written.replace("\\[", "[").replace("\\]", "]"))
+    return scan.insert(*span, partial(scan.out.raised, numbers)) if numbers else None
+
+
+def _superscript(scan: Masking, start: int) -> int | None:
+    match = _SUPERSCRIPT.match(scan.text, start)
+    return raised(scan, match.span(), match[1] or match[2]) if match else None
 
 
 def script_marks(scan: Masking, start: int) -> int | None:
-    if end := _superscript_citation(scan, start):
+    if end := _superscript(scan, start):
         return end
     script = _SCRIPT.match(scan.text, start)
     return scan.word(*script.span(), script[0][1:-1]) if script and "@" not in script[0] else None

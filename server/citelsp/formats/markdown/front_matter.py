@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import yaml
 
-from citelsp.formats.markdown.citations import KEY
+from citelsp.formats.markdown.build_files import bibliographies_in, latex_header
+from citelsp.formats.markdown.citations import KEY, KEYS_LIKE_LABELS
 from citelsp.prose.definitions import Macro
-from citelsp.prose.document import BibliographyFile, Problem
-from citelsp.prose.events import Defined, Event, FrontMatter, Listed
+from citelsp.prose.document import BibliographyFile, Include, Problem
+from citelsp.prose.events import Defined, Event, FrontMatter, Hidden, Listed
 from citelsp.prose.sentence import Citation, Span
 
 LONGEST_FRONT_MATTER = 200_000  # characters
@@ -78,10 +79,15 @@ def _read(text: str, offset: int) -> tuple[Event, ...]:
         message = "skipped the front matter, which is not valid YAML" + (f": {problem}" if problem else "")
         return (Problem(offset + (min(mark.index, len(text) - 1) if mark else 0), message),)
     fields = {str(key): value for key, value in loaded.items()} if isinstance(loaded, dict) else {}
-    named = fields.get("bibliography")
-    paths = [path for path in (named if isinstance(named, list) else [named]) if isinstance(path, str) and path]
+    paths = dict.fromkeys(bibliographies_in(fields))
     events: list[Event] = [BibliographyFile(offset + max(0, text.find("bibliography")), path) for path in paths]
     events += [Defined(offset, f"variable:{name}", Macro(value)) for name, value in _variables(fields)]
+    events += [
+        Defined(offset, f"key:{key}", Macro("")) for key in KEYS_LIKE_LABELS.findall(text) if "references" in fields
+    ]
+    own, headers = latex_header(fields)
+    events += [Defined(offset, *definition) for definition in own.items()]
+    events += [event for name in headers for event in (Include(offset, "header", name, optional=True), Hidden(offset))]
     return FrontMatter(offset, fields), *events, *_listed(text, offset)
 
 

@@ -4,17 +4,18 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from citelsp.formats.latex.chunks import children
 from citelsp.formats.latex.commands import read_fragment
-from citelsp.formats.latex.maths import maths_word
+from citelsp.formats.latex.maths import maths_word, raised_numbers
 from citelsp.formats.latex.source import SOFT_NEWLINE, Cursor
-from citelsp.formats.markdown import citations, embedded
+from citelsp.formats.markdown import annotations, citations, embedded
 from citelsp.formats.markdown.lines import scan_line
 from citelsp.formats.markdown.masking import NOTE_CLOSES, NOTE_OPENS, Masking
 from citelsp.prose.blocks import BLANK_LINE
 from citelsp.prose.events import Note
 from citelsp.prose.paragraph import MATHS, NO_BREAK, code_word
 
-_TRIGGER = re.compile(r"\n|`|\$|@|\[|\]|<|\{|\\|\^|~|https?://|www\.|ftp://")
+_TRIGGER = re.compile(r"\n|`|\$|@|\[|\]|<|\{|\\|\^|~|%%|==|\+\+|\((?=ref:|\\#)|https?://|www\.|ftp://")
 _INDENTED = re.compile(r"(?:[ \t]*\n)*+( {2}|\t)?")
 _DISPLAY_NEXT = re.compile(r"\$\$|(?:```|:::)\{math\}|\\begin\{(?:equation|align|gather|multline|eqnarray)")
 _WORD_NEXT = re.compile(r"[a-z](?![.)] )")
@@ -36,7 +37,9 @@ _ESCAPED_MATHS = re.compile(
     rf"\\\(((?:[^\\\n]++|\\[^()\n]|{SOFT_NEWLINE})*+)\\\)|\\\[((?:[^\\\n]++|\\[^\[\]\n]|\\?{SOFT_NEWLINE})*+)\\\]"
 )
 _BOOKDOWN = re.compile(r"\\@ref\(([^()\s]*)\)")
+_BOOKDOWN_LABEL = re.compile(r"\((ref:|\\#)[\w:/.-]+\)")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)\*?")
+_DEFINED_NAME = re.compile(r"\\[a-zA-Z]+(?:=?\\[a-zA-Z]+|[^{}\[\n]{0,30}(?=\{))?")
 _ARGUMENT_NEXT = re.compile(r"\{|\[(?![@^])")
 _DESTINATION = re.compile(rf"\]\((?:[^()\n]++|{SOFT_NEWLINE}|\([^()\n]*+\))*+\)")
 _REFERENCE = re.compile(r"\]\[(?![@^]|\d+\]\[)[^\[\]\n@]*\]")
@@ -49,10 +52,10 @@ def scan_block(scan: Masking) -> int:
     text, position = scan.text, scan_line(scan, scan.start)
     while trigger := _TRIGGER.search(text, position):
         start = trigger.start()
-        if trigger[0] != "\n":
+        if scan.skips and (masked := min(scan.skips)) <= start:
+            position = max(position, scan.skips.pop(masked))
+        elif trigger[0] != "\n":
             position = _HANDLERS.get(trigger[0], embedded.url)(scan, start) or trigger.end()
-        elif scan.skips.get(start, start) > start:
-            position = scan.skips[start]
         elif (blank := BLANK_LINE.match(text, start)) and _runs_on(scan, blank):
             scan.insert(start + 1, blank.end())
             position = scan_line(scan, blank.end())
@@ -100,6 +103,13 @@ def _code(scan: Masking, start: int) -> int | None:
         return scan.insert(*match.span())
     if code.startswith("r ") and re.match(r"r (?:\w+::)?(?:cite[pt]?|Cite[pt]?|AutoCite)\(", code):
         return scan.supports(*match.span())
+    if code.startswith("r ") and (included := list(children(code, start - scan.start))):
+        scan.out.events += included
+        return scan.insert(*match.span())
+    if role in ("sup", "superscript") and (end := embedded.raised(scan, match.span(), code)):
+        return end
+    if role in ("del", "delete", "strike"):
+        return scan.insert(*match.span())
     titled = re.fullmatch(r"([^<%{]+?) ?(?:<.*>|\(.*\))", code[:300]) if role else None
     if role in _REFERENCE_ROLES and not titled:
         word = citations.cross_reference(scan, start, role if role == "eq" else code.rpartition("<")[2])
@@ -126,7 +136,7 @@ def _dollar(scan: Masking, start: int) -> int | None:
 
 def _maths(scan: Masking, span: tuple[int, int], formula: str, displayed: bool) -> int:
     if not displayed:
-        return scan.word(*span, maths_word(formula) or MATHS)
+        return embedded.raised(scan, span, raised_numbers(formula)) or scan.word(*span, maths_word(formula) or MATHS)
     return scan.display(*span, formula)
 
 
@@ -143,6 +153,8 @@ def _backslash(scan: Masking, start: int) -> int | None:
     if not (command := _COMMAND.match(text, start)):
         return start + 2
     cursor = Cursor(scan.file, command.end(), len(text))
+    if command[1].endswith(("def", "command", "let")):
+        cursor.take(_DEFINED_NAME)
     while cursor.peek(_ARGUMENT_NEXT) and cursor.argument("g" if text[cursor.position] == "{" else "o"):
         pass
     end = cursor.position
@@ -162,10 +174,27 @@ def _environment(name: str) -> re.Pattern[str]:
 
 
 def _latex(scan: Masking, span: tuple[int, int], code: tuple[int, int]) -> int:
-    return scan.insert(*span, lambda *_: read_fragment(Cursor(scan.file, *code), scan.out))
+    def write(start: int, end: int) -> None:
+        with scan.out.raw(start, end):
+            read_fragment(Cursor(scan.file, *code), scan.out)
+
+    return scan.insert(*span, write)
+
+
+def _bookdown_label(scan: Masking, start: int) -> int | None:
+    """A text reference is defined where it starts a line, mostly for a caption, and stands for its words elsewhere."""
+    if not (label := _BOOKDOWN_LABEL.match(scan.text, start)):
+        return None
+    if scan.begins_line(start):
+        scan.captions.append((start - scan.start, scan.paragraph_end(start) - scan.start))
+    elif label[1] == "ref:" and not scan.text.endswith("![", scan.start, start):
+        return scan.word(*label.span(), MATHS)
+    return scan.insert(*label.span())
 
 
 def _open_bracket(scan: Masking, start: int) -> int | None:
+    if end := annotations.open_bracket(scan, start):
+        return end
     if note := _NOTE.match(scan.text, start):
         scan.out.events.append(Note(start - scan.start, note[1]))
         return scan.insert(*note.span(), lambda first, last: scan.out.footnote(first, last, cited=False))
@@ -186,12 +215,22 @@ def _close_bracket(scan: Masking, start: int) -> int | None:
         return scan.insert(start, start + 1, NOTE_CLOSES)
     reference = None if text[opener + 1 : opener + 2].isdigit() else _REFERENCE.match(text, start)
     if not (rest := reference or embedded.ATTRIBUTES.match(text, start + 1)):
-        return None
+        return _words_in_brackets(scan, opener, start)
     first = opener - text.endswith("!", scan.start, opener)
     scan.insert(first, opener + 1)
-    return scan.insert(
-        start, rest.end(), lambda _, end: scan.out.group(first - scan.start, end, "sealed" if reference else "style")
-    )
+    return scan.close(first, start, rest.end(), "sealed" if reference else "style")
+
+
+def _words_in_brackets(scan: Masking, opener: int, closer: int) -> int | None:
+    """They may be a link that is defined elsewhere, and a citation among them would make them its note."""
+    if scan.brackets or len(scan.text[opener + 1 : closer].split()) < 2 or scan.text.startswith("]:", closer):
+        return None
+
+    def write(start: int, end: int) -> None:
+        scan.out.text("]", start)
+        scan.out.group(opener - scan.start, end, "style")
+
+    return scan.insert(closer, closer + 1, write)
 
 
 def _link(scan: Masking, opener: int, closer: int, end: int) -> int:
@@ -218,8 +257,14 @@ _HANDLERS: dict[str, Callable[[Masking, int], int | None]] = {
     "[": _open_bracket,
     "]": _close_bracket,
     "<": embedded.angle_bracket,
-    "{": lambda scan, start: embedded.brace(scan, start) or _code(scan, start),
+    "(": _bookdown_label,
+    "%%": annotations.comment,
+    "==": annotations.highlight,
+    "++": annotations.critic_markup,
+    "{": lambda scan, start: (
+        annotations.critic_markup(scan, start) or embedded.brace(scan, start) or _code(scan, start)
+    ),
     "\\": _backslash,
-    "^": embedded.script_marks,
-    "~": embedded.script_marks,
+    "^": lambda scan, start: embedded.script_marks(scan, start) or annotations.block_id(scan, start),
+    "~": lambda scan, start: annotations.critic_markup(scan, start) or embedded.script_marks(scan, start),
 }

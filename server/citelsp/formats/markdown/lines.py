@@ -3,14 +3,17 @@
 import re
 from functools import lru_cache
 
+from citelsp.formats.latex import chunks
+from citelsp.formats.latex.commands import read_fragment
+from citelsp.formats.latex.source import Cursor
 from citelsp.formats.latex.words import reference_word
-from citelsp.formats.markdown import citations
+from citelsp.formats.markdown import annotations, citations
 from citelsp.formats.markdown.front_matter import front_matter_end
 from citelsp.formats.markdown.masking import Masking
 from citelsp.prose.assembly import ALIAS
 from citelsp.prose.blocks import BLANK_LINE
 from citelsp.prose.definitions import Macro
-from citelsp.prose.document import Include
+from citelsp.prose.document import BibliographyFile, Include
 from citelsp.prose.events import Defined, Edge
 from citelsp.prose.switches import read_switch
 
@@ -30,15 +33,15 @@ _LINE = re.compile(
     r"|(?P<alert>\[![A-Za-z]+\][^\n]*|\[(?:TOC|\[_?TOC_?\])\]))",
     re.MULTILINE,
 )
-_DIRECTIVE = re.compile(r"[ \t]*\{([a-zA-Z][\w:-]*)\}[ \t]*")
+# The chunks in which bookdown has prose. Unlike directives, they take options within their braces.
+_BOOKDOWN = """theorem lemma corollary proposition conjecture definition example exercise hypothesis proof remark
+    solution block block2 asis""".split()
+_DIRECTIVE = re.compile(rf"[ \t]*\{{(?=(?:{'|'.join(_BOOKDOWN)})[ ,]|[a-zA-Z][\w:-]*\}})([\w:-]+)(?:[ ,].*)?\}}[ \t]*")
 _OPTIONS = re.compile(
     r"\n[ \t]*---[ \t]*(?:\n(?![ \t]*---).+){0,50}\n[ \t]*---[ \t]*|(?:\n[ \t]*:[\w-]+:.*(?:\n {4,}\w.*)*)*"
 )
 _NAMED = re.compile(r"^[ \t]*:?(?:label|name):[ \t]*(\S+)", re.MULTILINE)
-_CHILD = re.compile(
-    r"""(?:\bchild\s*=|^#\|\s*child:)\s*(c\([^()]*\)|"[^"\n]*"|'[^'\n]*'|[\w./-]+\.\w*md)""", re.MULTILINE
-)
-_CHILD_PATH = re.compile(r"""["']([^"']+)["']|^([\w./-]+)$""")
+_CHUNK = re.compile(r" ?\{[a-zA-Z]")
 _DIV_NAME = re.compile(r"(?:^|[\s{])[.#]?([a-zA-Z][\w-]*+)(?!=)")
 _QUOTED = re.compile(r'"[^"]*"')
 _PART = re.compile(r'"part"\s*:\s*"([^"]+)"')
@@ -51,7 +54,8 @@ _COLUMNS = re.compile(r"(?:\n.+){1,4}?\n[ \t]*-{3,}+(?:[ \t]+-{2,}+)+[ \t]*\n")
 _ADMONITIONS = frozenset("note warning tip hint important caution danger error attention seealso".split())
 _PROSE = _ADMONITIONS | frozenset(
     """admonition figure table margin sidebar aside dropdown card grid topic epigraph blockquote div container only
-    exercise solution proof theorem lemma definition abstract toggle glossary subfigure""".split()
+    abstract toggle glossary subfigure""".split()
+    + _BOOKDOWN
 )
 _NOT_PROSE = frozenset(
     """code code-block code-cell sourcecode literalinclude raw raw-cell eval-rst math mermaid graphviz tikz list-table
@@ -92,6 +96,8 @@ def scan_line(scan: Masking, start: int) -> int:
 def _comment(scan: Masking, start: int, end: int) -> int:
     if scan.text[max(scan.start, start - 3) : start].strip()[-1:].isdigit():
         return start  # a per cent sign, wrapped away from its number
+    if annotations.comment_end(scan, start):
+        return start
     if switch := read_switch(scan.text[start:end], start - scan.start):
         scan.out.events.append(switch)
     scan.remark(start, start + len(comment := scan.text[start:end].rstrip()), comment)
@@ -193,11 +199,19 @@ def _fence(scan: Masking, match: re.Match[str], end: int) -> int:
             scan.out.events.append(Include(offset, "myst", path))
     elif name == "math":
         return scan.display(start, last, text[body : closing.start() if closing else last])
-    elif name in ("list-table", "csv-table"):
-        citations.note_citations(scan, start, last)
-    elif text.startswith("{r", match.end()) and (child := _CHILD.search(text, start, last)):
-        paths = _CHILD_PATH.findall(child[1])
-        scan.out.events += [Include(offset + i, "child", quoted or bare) for i, (quoted, bare) in enumerate(paths)]
+    elif directive and name in ("list-table", "csv-table"):
+        citations.note_citations(scan, end, last)
+        if directive.end() < end < last:
+            return scan.all_but_captions(start, last, [(directive.end(), end)])
+    elif directive and name == "bibliography":
+        scan.out.events += [BibliographyFile(offset, path) for path in text[directive.end() : end].split()]
+    elif closing and text[match.end() : end].strip() in ("{=latex}", "{=tex}"):
+        with scan.out.raw(offset, last - scan.start), scan.out.capture():
+            read_fragment(Cursor(scan.file, end, closing.start()), scan.out)
+    elif _CHUNK.match(text, match.end()):
+        scan.out.events += chunks.children(text[start:last], offset)
+        if captions := list(chunks.captions(text, start, closing.start() if closing else start)):
+            return scan.all_but_captions(start, last, captions)
     return scan.blank(start, last)
 
 

@@ -1,16 +1,19 @@
 """CommonMark knows nothing of citations, maths or directives, so they are masked before pyromark sees a block."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from citelsp.formats.latex.maths import final_punctuation
 from citelsp.formats.latex.source import Source
 from citelsp.prose.blocks import BLANK_LINE
+from citelsp.prose.sentence import GroupKind
 from citelsp.prose.writer import Writer
 
 # Punctuation, as most of what is masked starts and ends with it, and emphasis depends on that.
 _FILLER = "%"
+_WITHIN_OPTION = re.compile(r"\\(?=\\)|\n?#\|\s*")  # R doubles a backslash
 NOTE_OPENS, NOTE_CLOSES = "^[", "]"
 
 
@@ -30,11 +33,12 @@ class Masking:
         self.file, self.text, self.start, self.out = file, file.text, start, out
         self.held_until = start  # the block cannot end before this
         self.closers: dict[int, int] = {}  # the lines that close a directive which is open
-        self.skips: dict[int, int] = {}  # from the end of a directive's first line to the end of its options
+        self.skips: dict[int, int] = {}  # what lies ahead and is masked already, from start to end
         self.attributes: dict[int, str] = {}  # by offset in the block, as are the next two
         self.supporting_links: set[int] = set()  # the ends of those to a DOI
         self.captions: list[tuple[int, int]] = []
         self.brackets: list[int] = []
+        self.tags: dict[str, int] = {}  # where the HTML elements that are open start
         self.in_list = False
         self.display_end = -1  # of the last displayed maths, if its sentence goes on
         self.inserts: list[Insert] = []
@@ -54,6 +58,22 @@ class Masking:
     def remark(self, start: int, end: int, text: str, comment: bool = True) -> None:
         self.out.remark(start - self.start, end - self.start, text, comment)
 
+    def close(self, opener: int, start: int, end: int, kind: GroupKind) -> int:
+        """The end of some markup that a new citation should stay out of."""
+        return self.insert(start, end, lambda _, last: self.out.group(opener - self.start, last, kind))
+
+    def all_but_captions(self, start: int, end: int, captions: Iterable[tuple[int, int]]) -> int:
+        """A table or chunk whose only prose lies at these spans."""
+        resume = start
+        for first, last in captions:
+            self.skips[start] = self.insert(start, first, lambda *_: self.out.end_paragraph("caption"))
+            for markup in _WITHIN_OPTION.finditer(self.text, first, last):
+                space = " " * markup[0].startswith("\n")
+                self.skips[markup.start()] = self.insert(*markup.span(), partial(self.out.atom, space))
+            start = last
+        self.skips[start] = self.insert(start, end, lambda *_: self.out.end_paragraph("body"))
+        return resume
+
     def blank(self, start: int, end: int) -> int:
         """Whole lines that are not prose."""
         return self.overwrite(start, " " * (end - start))
@@ -61,6 +81,9 @@ class Masking:
     def overwrite(self, start: int, mask: str) -> int:
         self._masks.append((start - self.start, mask))
         return start + len(mask)
+
+    def begins_line(self, position: int) -> bool:
+        return not self.text[max(0, position - 40) : position].rpartition("\n")[2].strip(" \t>\ufeff")
 
     def line_end(self, position: int) -> int:
         end = self.text.find("\n", position)

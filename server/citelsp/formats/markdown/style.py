@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citelsp.formats.style import SETTING_START, Filling, Style, reminder_span
+from citelsp.prose.marks import NO_BREAK
 from citelsp.prose.placement import Placement
 from citelsp.prose.sentence import Citation, Sentence
 
@@ -13,6 +14,7 @@ _SETTING = re.compile(SETTING_START + r"(?P<command>\[@\]|\{(?:foot)?cite(?::[a-
 _ROLE_KEY = re.compile(r"[^\s,;`{}]+")
 # Pandoc's manual: punctuation may stand only singly and inside a key, unless the key is in braces.
 _BARE_KEY = re.compile(r"\w+(?:[:.#$%&\-+?~/]\w+)*")
+_AFTER_A_KEY = re.compile(rf"(?<!\w)@{_BARE_KEY.pattern}\Z")
 _QUOTED_KEY = re.compile(r"[^\s{}\[\];`<>\\]+")
 
 
@@ -51,6 +53,8 @@ class MarkdownStyle(Style):
     def placed(self, source: str, sentence: Sentence, placement: Placement) -> tuple[int, Style]:
         """Directly after some characters, a bracket would be read as an image, a link or a footnote."""
         offset, _ = super().placed(source, sentence, placement)
+        if self.command == PANDOC and _AFTER_A_KEY.search(source, max(0, offset - 100), offset):
+            return offset, replace(self, space=NO_BREAK)  # or Pandoc takes it for a part of the @fig-a before it
         return offset, replace(self, space=" ") if source[offset - 1] in "!]^\\)}`$" else self
 
     def fill(self, source: str, citation: Citation, keys: Sequence[str]) -> Filling:
