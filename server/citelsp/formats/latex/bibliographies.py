@@ -17,7 +17,7 @@ _NEXT_ITEM = re.compile(
 )
 _END_OF_ENTRY = re.compile(r"\\endentry\b")
 _BIBER_FIELD = re.compile(r"\\(field|name)(?=\{)")
-_BIBER_FAMILY = re.compile(r"\bfamily=|hash=\w+\}\{?%?\s*(?=\{(?!%))")
+_BIBER_FAMILY = re.compile(r"\bfamily=|hash=\w+\}(?=\{(?![%\s]|\w+=))")
 _YEAR = re.compile(r"\d{4}")
 # The argument that names the files, in the environments of biblatex and bibtopic.
 ENVIRONMENTS = {"refsection": "o", "btSect": "og"}

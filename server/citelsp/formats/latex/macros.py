@@ -70,7 +70,8 @@ def _arguments(cursor: Cursor, macro: Macro) -> list[Cursor | None] | None:
     if not macro.delimiters:
         return cursor.arguments(macro.signature)
     resume, found = cursor.position, []
-    if macro.delimiters[0] and not (cursor.take(GAP) and cursor.take(_delimiter(macro.delimiters[0]))):
+    cursor.take(GAP)
+    if not cursor.take(_delimiter(macro.delimiters[0])):
         cursor.position = resume
         return None
     for kind, delimiter in zip_longest(macro.signature, macro.delimiters[1:], fillvalue=""):

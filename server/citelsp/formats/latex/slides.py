@@ -5,7 +5,7 @@ import re
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor
 
-OVERLAY = re.compile(r"[*+]?<(?:[\d ,+.()|*-]|[a-z]+[:@]|handout|beamer|presentation|article|trans|second|all){0,60}>")
+OVERLAY = re.compile(r"[*+]?<(?:[\d ,+.()|*-]|[a-z]+[:@]|handout|beamer|presentation|article|trans|second|all){1,60}>")
 _ENDS_SENTENCE = re.compile(r"[.!?][\s}]*\Z")
 _SAME_PLACE = re.compile(r"(?=\\only\b)")
 

@@ -14,6 +14,7 @@ from citelsp.prose.paragraph import MATHS, NO_BREAK, code_word
 
 _ACCENTS = "`'^\"~=.uvHtcdbkr"
 _LETTERS = frozenset({"ss", "o", "O", "l", "L", "aa", "AA", "ae", "AE", "oe", "OE", "i", "j"})
+_JOINED = ("slash", "hyp", "harvardyear", "bibrangedash")  # to what follows, like a letter
 _EMPTY_GROUP = re.compile(r"\{\}")
 _AFTER_LETTER = re.compile(r"\{\}| ")
 _LINE_BREAK = re.compile(r"\*?(?:[ \t]*\[[ \t]*-?[\d.]*[ \t]*\\?[a-zA-Z]+[ \t]*\])?")
@@ -61,7 +62,7 @@ def write_symbol(reader: Reader, cursor: Cursor) -> bool:
     command = cursor.command
     if not (text := vocabulary.WORDS.get(command) or known_symbol(f"\\{command}")):
         return False
-    cursor.take(_AFTER_LETTER if command in _LETTERS or command in ("slash", "hyp") else _EMPTY_GROUP)
+    cursor.take(_AFTER_LETTER if command in _LETTERS or command.startswith(_JOINED) else _EMPTY_GROUP)
     if text.endswith("."):
         cursor.take(_FULL_STOP)
     reader.out.atom(text, *cursor.span)
