@@ -77,7 +77,8 @@ def test_markdown_takes_macros_from_its_latex_header(tmp_path, front, files):
             r"\bibliography{gone}",
             {
                 "main.bbl": r"\begin{thebibliography}{9}\harvarditem[Li]{Li \harvardand\ Berg}{2004}{fog} Li, B. "
-                r"\harvardand\ Berg, A. \harvardyearleft 2004\harvardyearright . Fog over Oslo. Air.\end{thebibliography}"
+                r"\harvardand\ Berg, A. \harvardyearleft 2004\harvardyearright . Fog over Oslo. Air."
+                r"\end{thebibliography}"
             },
         ),
         (

@@ -1,6 +1,20 @@
 """Random manuscripts, full of the markup that a fix could break."""
 
-PLAIN = "rivers|carry|fine|silt|slowly,|(mostly)|e.g. clay|“mud”|2.5|déjà|𝒳-ray|U.S. soil|as follows".split("|")
+PLAIN = [
+    "rivers",
+    "carry",
+    "fine",
+    "silt",
+    "slowly,",
+    "(mostly)",
+    "e.g. clay",
+    "“mud”",
+    "2.5",
+    "déjà",
+    "𝒳-ray",
+    "U.S. soil",
+    "as follows",
+]
 MARKUP = {
     "a.tex": r"""\emph{wet sand} ¦ \textbf{very \emph{deep}} ¦ $x_i$ ¦ \(a, b\) ¦ Fig.~\ref{f} ¦ na\"ive ¦ \ours{}
         ¦ \href{http://a.b/c}{a link} ¦ \url{a.b/c%20d} ¦ \verb|x{| ¦ ``so called'' ¦ 50\% ¦ silt---or ¦ \ours

@@ -53,8 +53,9 @@ def test_a_fix_cites_its_sentence_and_changes_nothing_else(tmp_path, name, style
     [
         ("", None, 2, r"Reeds \hl{filter river water}‹~\cite{}› daily."),
         ("", None, 2, r"\hl{Reeds filter water.}‹~\cite{}›"),
-        ("", None, 2, r"\hl{Reeds filter water‹~\mbox{\cite{}}›. Sedges do not.}"),
-        ("", None, 2, "\\hl{Reeds filter water‹~\\mbox{\\cite{}}›.\n\nSedges do not.}"),
+        ("", None, 2, r"\hl{Reeds filter water‹}~\cite{}\hl{›. Sedges do not.}"),
+        ("", None, 2, r"\change{Old.}{Reeds filter water‹~\mbox{\cite{}}›. Sedges do not.}"),
+        ("", None, 2, "\\hl{Reeds filter water‹}~\\cite{}\\hl{›.\n\nSedges do not.}"),
         (r"\def\new#1{\hl{#1}}", None, 1, r"Reeds \new{filter river}‹~\cite{}› water."),
         ("", None, 0, r"\item[HDS] high degree subgraph‹~\cite{}›"),
         (r"\usepackage{biblatex}", r".\footcite{}", 2, r"\caption{Reeds filter water‹ \parencite{}›.}"),

@@ -85,7 +85,8 @@ class ParagraphBuilder:
     def group(self, start: int, end: int, kind: GroupKind) -> None:
         self._groups.append(Group(start, end, kind))
 
-    def finish(self) -> tuple[Wording, ...]:
+    def finish(self, after: int = 0) -> tuple[Wording, ...]:
+        """Markup that opened before `after`, where the last paragraph ended, is no part of a sentence here."""
         joined = _OTHER_SPACE.sub(" ", "".join(self._pieces))
         if not joined.strip():
             return ()
@@ -104,7 +105,7 @@ class ParagraphBuilder:
             first = max(0, bisect_right(starts, group.start) - 1) if group.kind == "fragile" else last
             for index in range(first, last + 1):
                 groups[index].append(group)
-        previous_ends = [0, *(part.ends[-1] for part in parts)]
+        previous_ends = [after, *(part.ends[-1] for part in parts)]
         wordings = map(self._wording, parts, groups, previous_ends, [*starts[1:], sys.maxsize - 1])
         return tuple(wording for wording in wordings if wording.citations or _HAS_WORD.search(wording.mapped.text))
 

@@ -44,6 +44,7 @@ class _Draft:
     doubtful: bool = False
     builder: ParagraphBuilder | None = None
     start: int = 0
+    after: int = 0  # the end of the paragraph before
     size: int = 0
     heading_end: int = -1  # where the bold text that it starts with ends
     last: str = ""  # the last piece that is not space
@@ -200,7 +201,7 @@ class Writer:
         elif draft.builder:
             for start in self._fragile:
                 draft.builder.group(start, sys.maxsize, "fragile")
-            self._add_sentences(draft, list(draft.builder.finish()))
+            self._add_sentences(draft, list(draft.builder.finish(draft.after)))
 
     def abandon_paragraph(self, offset: int, why: UnreadableError) -> None:
         self._draft = _Draft()
@@ -252,6 +253,7 @@ class Writer:
             wordings[0] = replace(wordings[0], citations=(*draft.carried, *wordings[0].citations), cited=True)
         if not wordings:
             return
+        self._draft.after = wordings[-1].span.end
         whole = " ".join(wording.mapped.text for wording in wordings)
         foreign = is_foreign(whole)
         if draft.leads_on:

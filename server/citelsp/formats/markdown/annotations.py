@@ -26,10 +26,13 @@ _BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z\d-]+(?=[ \t]*(?:\n|\Z))")
 
 
 def critic_markup(scan: Masking, start: int) -> int | None:
-    if closing := _CRITIC.get(scan.text[start : start + 3]):
+    if closing := _CRITIC.get(opener := scan.text[start : start + 3]):
         closer = scan.search(closing, start + 3)
-        is_open = closer is None or scan.text.find(scan.text[start : start + 3], start + 3, closer.start()) >= 0
-        return scan.insert(start, closer.end()) if closer and not is_open else None
+        if closer is None or scan.text.find(opener, start + 3, closer.start()) >= 0:
+            return None  # left open
+        if opener == "{>>":
+            scan.remark(start, closer.end(), scan.text[start + 3 : closer.start()], comment=False)
+        return scan.insert(start, closer.end())
     mark = _CRITIC_MARK.match(scan.text, start)
     return scan.insert(*mark.span()) if mark else None
 
@@ -52,8 +55,10 @@ def comment_end(scan: Masking, start: int) -> int | None:
 
 
 def comment(scan: Masking, start: int) -> int | None:
-    end = comment_end(scan, start)
-    return scan.insert(start, end) if end else None
+    if not (end := comment_end(scan, start)):
+        return None
+    scan.remark(start, end, scan.text[start + 2 : end - 2])
+    return scan.insert(start, end)
 
 
 def block_id(scan: Masking, start: int) -> int | None:

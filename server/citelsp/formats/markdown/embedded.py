@@ -111,8 +111,6 @@ def brace(scan: Masking, start: int) -> int | None:
     if variable := _VARIABLE.match(text, start):
         return _variable(scan, variable.span(), variable[1].strip())
     if editorial := _EDITORIAL.match(text, start):
-        if editorial[0].startswith("{>>"):
-            scan.remark(*editorial.span(), editorial[0][3:-3], comment=False)
         return (Masking.supports if editorial[0].startswith("{% cite") else Masking.insert)(scan, *editorial.span())
     if (attributes := ATTRIBUTES.match(text, start)) and not BLANK_LINE.search(attributes[0]):
         scan.attributes[start - scan.start] = attributes[0]
