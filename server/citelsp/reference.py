@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 _PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|\bssrn\b|research square", re.IGNORECASE)
 # bioRxiv and medRxiv, whose prefix also serves journals; SSRN, Research Square, Preprints.org, ChemRxiv, OSF.
@@ -14,7 +16,7 @@ _YEARS_IN_REVIEW = 4
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """Every field but `raw` is plain text, free of markup."""
+    """Every field but `raw` and `item` is plain text, free of markup."""
 
     key: str
     title: str = ""
@@ -24,7 +26,7 @@ class Reference:
     keywords: str = ""
     abstract: str = ""
     path: Path | None = None  # the file that holds the entry
-    raw: str = ""  # the entry as BibTeX, for copying it from a library into a project
+    raw: str = ""  # a BibTeX entry's text, for copying it from a library into a project
     kind: str = ""  # its type in BibTeX's or biblatex's words, in lower case; "" for the free text of a \bibitem
     doi: str = ""  # these three as in `Identifier`
     arxiv: str = ""
@@ -33,6 +35,7 @@ class Reference:
     aliases: tuple[str, ...] = ()  # other keys by which it may be cited: biblatex's `ids`
     parents: tuple[str, ...] = ()  # the keys in its `crossref`, `xdata`, `xref`, `related` and `entryset`
     repeats: tuple["Reference", ...] = ()  # later entries under the same key, which BibTeX ignores
+    item: Mapping[str, Any] | None = field(default=None, hash=False)  # any other entry as a CSL item, for the same
 
     @property
     def is_preprint(self) -> bool:

@@ -59,7 +59,10 @@ def test_an_export_is_passed_over_for_a_file_kept_by_hand(tmp_path):
 
 @pytest.mark.parametrize(
     ("bibs", "advice"),
-    [({"refs.bib": EXPORT}, "Add holm2009 in Mendeley and export again"), ({"refs.json": "[]"}, "no .bib file")],
+    [
+        ({"refs.bib": EXPORT}, "Add holm2009 in Mendeley and export again"),
+        ({"refs.ris": ""}, "no .bib, .json or .yaml"),
+    ],
 )
 def test_otherwise_the_author_is_told_what_to_do(tmp_path, bibs, advice):
     _, draft, found = project(tmp_path, bibs)

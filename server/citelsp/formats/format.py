@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from citelsp.formats.bib_reader import BibReader
 from citelsp.formats.style import Style
 from citelsp.prose.assembly import Assembly, Blocks, assemble_outline
 from citelsp.prose.definitions import NO_DEFINITIONS, Definitions
@@ -122,6 +123,10 @@ class Format(ABC):
     @abstractmethod
     def usual_style(self, outlines: Sequence[Outline], project: Surroundings) -> Style:
         """For a manuscript that has no citation yet."""
+
+    def bib_reader(self, outlines: Sequence[Outline]) -> BibReader:
+        """What a new entry must suit. Typst prints the commands in a `.bib` as they stand."""
+        return BibReader("none", hayagriva=True)
 
     def ignores_case(self, outlines: Sequence[Outline]) -> bool:
         """A key finds its entry in a `.bib` whatever its case."""

@@ -12,6 +12,8 @@ from citelsp.formats.format import Format
 from citelsp.formats.registry import BY_PART_SUFFIX, BY_SUFFIX, FORMATS, PLAIN_TEXT
 from citelsp.prose.lines import LineIndex
 
+# No such file exists. A buffer by this name holds the running Zotero's library, as CSL JSON.
+ZOTERO_LIBRARY = Path(os.path.abspath("/Zotero.json"))  # noqa: PTH100
 MEGABYTE = 1 << 20
 MANUSCRIPT_LIMIT = 20 * MEGABYTE
 BIBLIOGRAPHY_LIMIT = 100 * MEGABYTE

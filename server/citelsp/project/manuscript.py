@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citelsp.errors import CitelspError
+from citelsp.formats.bib_reader import BibReader
 from citelsp.formats.format import Format
 from citelsp.formats.style import Habit, Style, habits, learn_style
 from citelsp.project.bibliography_paths import Sources, Standing, find_sources, is_bibliography
-from citelsp.project.files import BIBLIOGRAPHY_LIMIT, NotAllUtf8, users_path
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT, ZOTERO_LIBRARY, NotAllUtf8, users_path
 from citelsp.project.includes import Link, Tree
 from citelsp.project.latest import Latest
 from citelsp.project.layout_cache import LayoutCache, outline_of
@@ -112,7 +113,12 @@ class Manuscript:
 
     @cached_property
     def library_paths(self) -> tuple[Path, ...]:
-        return tuple(path for path in self._libraries.values() if is_bibliography(self._layout, path))
+        named = tuple(path for path in self._libraries.values() if is_bibliography(self._layout, path))
+        return (*named, ZOTERO_LIBRARY) if ZOTERO_LIBRARY in self.files.buffers else named
+
+    @cached_property
+    def bib_reader(self) -> BibReader:
+        return self.format(self.root).bib_reader([self.outline(path) for path in (*self.paths, *self._tree.packages)])
 
     @cached_property
     def bibitems(self) -> tuple[tuple[Path, BibliographyItem], ...]:
@@ -151,6 +157,8 @@ class Manuscript:
     def _missing_from_settings(self) -> list[str]:
         missing = [name for name, path in self._libraries.items() if path not in self.library_paths]
         messages = [f"The library {name} is not a .bib, .json, .yaml or .ris file that exists." for name in missing]
+        if self.project.asks_for_zotero and not self.project.settings.zotero:
+            messages.append("zotero has no effect in citelsp.toml. Set it in the editor, or pass --zotero.")
         if self.project.settings.root and not configured_root(self._layout, self.project):
             messages.append(
                 f"The setting root names {self.project.settings.root}, which is not a manuscript that exists."

@@ -1,7 +1,7 @@
 """A file's project: the folder that holds its settings and dismissals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -18,6 +18,7 @@ class Project:
     settings: Settings
     problems: tuple[str, ...]  # one for each setting that is wrong; the others apply
     store: Store
+    asks_for_zotero: bool = False  # in vain: nothing in a project may cause a request
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix() if path.is_relative_to(self.folder) else path.name
@@ -78,4 +79,6 @@ def open_project(store: Store, folder: Path, overrides: Layer, *, trusted: bool)
             layer = read_settings_file(text, path, trusted=trusted and store.top is None)
         except CitelspError as error:
             layer = Layer(problems=(str(error),))
-    return Project(folder, overrides.over(layer.over(Settings())), layer.problems + overrides.problems, store)
+    own = layer.over(Settings())
+    settings = overrides.over(replace(own, zotero=False))
+    return Project(folder, settings, layer.problems + overrides.problems, store, own.zotero)

@@ -48,6 +48,7 @@ class Settings:
     skip_sections: tuple[str, ...] | None = None  # None stands for the usual ones
     ignore_files: tuple[str, ...] = NOT_MANUSCRIPTS
     libraries: tuple[str, ...] = ()
+    zotero: bool = False
     severity: Literal["error", "warning", "information", "hint"] = "information"
     debounce_ms: int = 150
     inlay_hints: bool = False
@@ -121,6 +122,7 @@ _RULES = {
     "skipSections": _texts("skip_sections"),
     "ignoreFiles": _texts("ignore_files"),
     "libraries": _texts("libraries"),
+    "zotero": _switch("zotero"),
     "severity": _one_of("severity", "error", "warning", "information", "hint"),
     "debounceMs": _whole("debounce_ms", 0, 60_000),
     "inlayHints": _switch("inlay_hints"),

@@ -49,6 +49,7 @@ class Diagnostic(NamedTuple):
     sentence: Sentence  # to quote; where there is none, as in a table, the underlined text stands in
     confidence: float | None = None  # None for what is certain
     places: tuple[Place, ...] = ()  # the best first; references are ranked for these
+    key: str | None = None  # of the bibliography's entry that it is about
 
     @property
     def code(self) -> str:

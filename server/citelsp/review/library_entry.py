@@ -1,10 +1,12 @@
-"""Bringing an entry from a library outside the project into the project's own `.bib`."""
+"""Bringing an entry into the project's bibliography, from a library or a catalogue."""
 
 from functools import lru_cache
+from pathlib import Path
 
 from citelsp.errors import CitelspError
 from citelsp.project.bibliography.managers import exported_by
 from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES, libraries, references
+from citelsp.project.bibliography.writing.insertion import WRITABLE_SUFFIXES, insertion
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT
 from citelsp.project.manuscript import Manuscript
 from citelsp.reference import Reference
@@ -24,31 +26,39 @@ def add_library_entry(manuscript: Manuscript, key: str) -> Edit | str | None:
 
 
 def add_entry(manuscript: Manuscript, reference: Reference) -> Edit | str:
-    """The edit that appends it to the first `.bib` that is kept by hand; else what the author can do instead."""
-    paths = [path for path in manuscript.bibliography_paths if path.suffix.lower() in BIBTEX_SUFFIXES]
+    """The edit that adds it to the first bibliography that is kept by hand; else what the author can do instead."""
     try:
-        bibs = [(path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT)) for path in paths]
+        return entry_edit(manuscript, destination(manuscript, reference.key), reference)
     except CitelspError as error:
-        return f"{reference.key} cannot be added. {error}"
-    if not bibs:
-        source = f" from {reference.path.name}" if reference.path else ""
-        return (
-            f"The project has no .bib file to add {reference.key} to. "
-            f"Copy the entry{source} into its bibliography, or add a .bib file to the manuscript."
-        )
-    for path, text in bibs:
-        if path not in manuscript.library_paths and _exported_by(path, text) is None:
-            return Edit(path, len(text), len(text), _appended(reference.raw, text))
-    path, text = bibs[0]
-    manager = _exported_by(path, text) or "a reference manager"
-    return (
-        f"{path.name} is exported by {manager}, and the next export would lose an entry added here. "
-        f"Add {reference.key} in {manager} and export again, or add a second .bib that you keep by hand."
+        return str(error)
+
+
+def entry_edit(manuscript: Manuscript, path: Path, reference: Reference) -> Edit:
+    offset, text = insertion(path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT), reference, manuscript.bib_reader)
+    return Edit(path, offset, offset, text)
+
+
+def writable_files(manuscript: Manuscript) -> list[Path]:
+    """The .bib files first."""
+    paths = (path for path in manuscript.bibliography_paths if path.suffix.lower() in WRITABLE_SUFFIXES)
+    return sorted(paths, key=lambda path: path.suffix.lower() not in BIBTEX_SUFFIXES)
+
+
+def destination(manuscript: Manuscript, what: str = "the work") -> Path:
+    """Raises CitelspError, with what the author can do instead."""
+    if not (paths := writable_files(manuscript)):
+        raise CitelspError(f"The manuscript has no .bib, .json or .yaml file to add {what} to. Create one first.")
+    for path in paths:
+        if manager_of(manuscript, path) is None:
+            return path
+    manager = manager_of(manuscript, paths[0])
+    raise CitelspError(
+        f"{paths[0].name} is exported by {manager}, and the next export would lose an entry added here. "
+        f"Add {what} in {manager} and export again, or add a second bibliography that you keep by hand."
     )
 
 
-def _appended(entry: str, text: str) -> str:
-    newline = "\r\n" if "\r\n" in text[:10_000] else "\n"
-    ending = text[-4:].replace("\r\n", "\n")
-    gap = "" if not text or ending.endswith("\n\n") else "\n" if ending.endswith("\n") else "\n\n"
-    return (gap + entry.replace("\r\n", "\n") + "\n").replace("\n", newline)
+def manager_of(manuscript: Manuscript, path: Path) -> str | None:
+    """The program that exports the file, or None if it is kept by hand."""
+    manager = _exported_by(path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT))
+    return manager or ("a reference manager" if path in manuscript.library_paths else None)

@@ -27,14 +27,6 @@ def test_json():
     assert (reference.year, reference.venue) == ("2019", "Insect Notes")
 
 
-def test_an_item_can_be_copied_into_a_bib_and_its_text_stays_text():
-    (item,) = read("a.json", json.dumps([ITEM | {"container-title": r"\input{x}"}])).references
-    (copy,) = read("a.bib", item.raw).references
-    assert (copy.key, copy.authors, copy.year) == (item.key, item.authors, item.year)
-    assert copy.title.startswith("Foraging in Bombus & kin: 50%")
-    assert r"\input" not in item.raw
-
-
 @pytest.mark.parametrize(
     "issued", ["2004-05-01", "\n    - year: 2004", "\n    date-parts: [[2004]]", "{raw: May 2004}"]
 )

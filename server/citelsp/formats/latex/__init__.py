@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from citelsp.formats.bib_reader import BibReader
 from citelsp.formats.format import Format, Includer, Surroundings
 from citelsp.formats.latex import commands, completion
+from citelsp.formats.latex.bib_reader import reader_of
 from citelsp.formats.latex.source import Source
 from citelsp.formats.latex.style import LatexStyle, style_from_packages
 from citelsp.formats.style import Style
@@ -87,6 +89,9 @@ class Latex(Format):
 
     def usual_style(self, outlines: Sequence[Outline], project: Surroundings) -> Style:
         return style_from_packages(outlines)
+
+    def bib_reader(self, outlines: Sequence[Outline]) -> BibReader:
+        return reader_of(outlines)
 
     def ignores_case(self, outlines: Sequence[Outline]) -> bool:
         """BibTeX does, and biber does not. Where a class loads biblatex, only the files' suffixes show it."""

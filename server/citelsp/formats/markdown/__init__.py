@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from citelsp.formats.bib_reader import BibReader
 from citelsp.formats.format import BuildFiles, Format, Includer, Surroundings
 from citelsp.formats.latex import LATEX
 from citelsp.formats.latex.completion import key_at as latex_key_at
@@ -55,6 +56,9 @@ class Markdown(Format):
     def usual_style(self, outlines: Sequence[Outline], project: Surroundings) -> Style:
         # Jupyter Book reads only roles. mystmd reads both forms, so there the author's habit alone decides.
         return MarkdownStyle("{cite:p}" if project.find("_toc.yml", project.folder) else PANDOC, " ")
+
+    def bib_reader(self, outlines: Sequence[Outline]) -> BibReader:
+        return BibReader("pandoc")
 
     def style_of(self, citation: Citation) -> Style:
         command = PANDOC if citation.command == "@" else citation.command

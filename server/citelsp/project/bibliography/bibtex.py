@@ -26,7 +26,7 @@ _KEY = re.compile(r"[{(]\s*([^\s,]{1,80})")
 _NOT_WORKS = frozenset({"xdata", "control"})
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher", "howpublished")
 _NOT_INHERITED = frozenset({"title", "subtitle", "shorttitle", "abstract", "keywords", "ids", "doi"})
-_MONTHS = frozenset({"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"})
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _LINKS = ("crossref", "xdata")
 _NAMING_KEYS = (*_LINKS, "xref", "related", "entryset")
 
@@ -64,10 +64,17 @@ def read(files: Sequence[tuple[Path, str]]) -> dict[Path, Bibliography]:
     }
 
 
-def write(kind: str, key: str, fields: Mapping[str, str]) -> str:
+def parts(raw: str) -> tuple[str, dict[str, str]]:
+    """The type and the fields of a `Reference.raw`. Raises ValueError if it is no entry."""
+    if (block := next((block for _, _, block in _blocks(raw)), None)) is None:
+        raise ValueError("the entry cannot be read")
+    return block.kind.lower(), {name: _value(written, {}) for name, written in block.fields.items()}
+
+
+def _write(kind: str, key: str, fields: Mapping[str, str]) -> str:
     """An entry whose field values are LaTeX already."""
     lines = "".join(
-        f"  {name} = {value},\n" if name == "month" and value in _MONTHS else f"  {name} = {{{value}}},\n"
+        f"  {name} = {value},\n" if name == "month" and value in MONTHS else f"  {name} = {{{value}}},\n"
         for name, value in fields.items()
         if value and balanced(value)
     )
@@ -194,7 +201,7 @@ def _reference(
     if linked or uses_strings or "file" in fields:
         # A copy has to stand without its file's strings and parents, and not tell co-authors where the PDF lies.
         kept = {name: value for name, value in fields.items() if name[:1].isalpha() and name != "file"}
-        raw = write(block.kind, block.key, kept)
+        raw = _write(block.kind, block.key, kept)
     return Reference(
         key=block.key,
         title=title or plain(fields.get("booktitle", "")),

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from citelsp.identifiers import identifiers_in
-from citelsp.project.bibliography import bibtex
 from citelsp.project.bibliography.contents import Bibliography, Problem
 from citelsp.project.bibliography.fields import first_year
 from citelsp.reference import Reference
 
 _TAG = re.compile(r"</?(?:i|b|em|strong|sub|sup|sc|span|p|jats:[\w-]+)\b[^<>]*>")
 _PANDOC_SPAN = re.compile(r"\[([^\[\]]*)\]\{\.[\w-]+\}")
+_MARKDOWN = re.compile(r"\\([\\*`$<\[\]@~^_&#])|([*~^])(?![\s*])([^*~^\\]{1,80})(?<!\s)\2")  # an escape, or emphasis
 # Manubot files an item under a hash, and notes the identifier by which it is cited.
 _STANDARD_ID = re.compile(r"^standard_id: *(\S+)", re.MULTILINE)
 _JSON_ITEM = re.compile(r"^[ \t\[]*\{", re.MULTILINE)
 _YAML_ITEM = re.compile(r"^ *- ", re.MULTILINE)
-_KINDS = {
+KINDS = {
     "article-journal": "article",
     "article-magazine": "article",
     "article-newspaper": "article",
@@ -30,13 +30,6 @@ _KINDS = {
     "report": "techreport",
     "thesis": "phdthesis",
 }
-_CONTAINERS = {"article": "journal", "incollection": "booktitle", "inproceedings": "booktitle"}
-_PUBLISHERS = {"techreport": "institution", "phdthesis": "school"}
-_LATEX_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "&%$#_"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
-)
 
 
 @lru_cache(maxsize=16)
@@ -99,6 +92,7 @@ def _text(value: object) -> str:
     if not isinstance(value, str | int):
         return ""
     text = _PANDOC_SPAN.sub(r"\1", _TAG.sub("", html.unescape(str(value))))
+    text = _MARKDOWN.sub(lambda found: found[1] or found[3], text)
     # JSON can hold half a surrogate pair, which no output could encode.
     return " ".join(text.encode(errors="replace").decode().split())
 
@@ -137,7 +131,7 @@ def _reference(item: dict[str, Any], path: Path, as_library: bool) -> Reference 
         key = standard[1].encode(errors="replace").decode()
     labels = {"DOI": "", "doi": "", "PMID": "pmid:", "URL": "", "url": "", "number": "", "note": ""}
     named = (f"{label}{item[name]}" for name, label in labels.items() if isinstance(item.get(name), str | int))
-    identifiers = identifiers_in(" , ".join(named))
+    identifiers = identifiers_in(" , ".join(named).replace("\\<", "<"))
     return Reference(
         key=key,
         title=_text(item.get("title")),
@@ -147,42 +141,10 @@ def _reference(item: dict[str, Any], path: Path, as_library: bool) -> Reference 
         keywords=_text(item.get("keyword")),
         abstract=_text(item.get("abstract")),
         path=path,
-        raw=_as_bibtex(key, item),
-        kind=_KINDS.get(_text(item.get("type")), "misc"),
+        item=item,
+        kind=KINDS.get(_text(item.get("type")), "misc"),
         doi=identifiers.get("doi", ""),
         arxiv=identifiers.get("arxiv", ""),
         pmid=identifiers.get("pmid", ""),
         has_editors=bool(item.get("editor")),
     )
-
-
-def _as_bibtex(key: str, item: dict[str, Any]) -> str:
-    def latex(name: str) -> str:
-        return _text(item.get(name)).translate(_LATEX_ESCAPES)
-
-    def people(role: str) -> str:
-        names = (f"{family}, {given}" if given else family for family, given in _names(item.get(role)))
-        escaped = zip(_names(item.get(role)), (name.translate(_LATEX_ESCAPES) for name in names), strict=True)
-        return " and ".join(name if given else f"{{{name}}}" for (_, given), name in escaped)
-
-    def address(name: str) -> str:
-        value = item.get(name)
-        return re.sub(r"[{}\\\s]", lambda found: f"%{ord(found[0]):02X}", value) if isinstance(value, str) else ""
-
-    kind = _KINDS.get(_text(item.get("type")), "misc")
-    fields = {
-        "author": people("author"),
-        "editor": people("editor"),
-        "title": latex("title"),
-        _CONTAINERS.get(kind, "howpublished"): latex("container-title"),
-        "year": _year(item.get("issued")),
-        "volume": latex("volume"),
-        "number": latex("issue") or latex("number"),
-        "pages": re.sub("[-–]+", "--", latex("page")),
-        "edition": latex("edition"),
-        _PUBLISHERS.get(kind, "publisher"): latex("publisher"),
-        "address": latex("publisher-place"),
-        "doi": address("DOI"),
-        "url": address("URL"),
-    }
-    return bibtex.write(kind, key, fields)

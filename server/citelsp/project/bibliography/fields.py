@@ -51,6 +51,19 @@ def family_names(names: str) -> tuple[str, ...]:
     return tuple(family for name in _split_outside_braces(names, _AND) if (family := _family_name(name)))
 
 
+def full_names(names: str) -> list[dict[str, str]]:
+    """As CSL has them."""
+    people = []
+    for name in _split_outside_braces(names, _AND):
+        family, (first, *rest) = _family_name(name), list(_split_outside_braces(name, _COMMA)) or [""]
+        if "family=" in name:
+            rest = [part[6:] for part in (first, *rest) if part.startswith("given=")]
+        given = plain(rest[-1]) if rest else plain(first).rpartition(family or " ")[0]
+        if family != "others":
+            people.append({"family": family, "given": given, "suffix": plain(rest[0]) if rest[1:] else ""})
+    return people
+
+
 @lru_cache(maxsize=8192)
 def _family_name(name: str) -> str:
     first, *rest = list(_split_outside_braces(name, _COMMA)) or [""]

@@ -5,6 +5,9 @@ from pathlib import Path
 
 _MANAGERS = ("Better BibTeX", "Zotero", "Mendeley", "Paperpile", "Citavi", "EndNote", "ReadCube", "RefWorks")
 _ENTRY = re.compile(r"^[ \t]*@(?!string|comment|preamble)\w+\s*[{(]", re.IGNORECASE | re.MULTILINE)
+_COMMENT = re.compile(r"^#.*", re.MULTILINE)
+_ID = re.compile(r'\bid"?:')
+_ZOTERO_ID = re.compile(r'\bid"?: *"?http://zotero\.org/')
 _GENERATED = re.compile(r"generated|exported|created (?:with|by|using)|synced", re.IGNORECASE)
 _HANDS_OFF = re.compile(r"do not (?:edit|modify)|auto(?:matically)?[- ]?generated|overwritten", re.IGNORECASE)
 _EXPORT_NAMES = {"my library": "Zotero", "exported items": "Zotero"}
@@ -23,7 +26,9 @@ _MARKS = (
 def exported_by(path: Path, text: str) -> str | None:
     """The name of the program that exports this file, or None if it seems to be kept by hand."""
     entries = list(_ENTRY.finditer(text))
-    header = text[: entries[0].start()] if entries else text
+    is_bibtex = path.suffix.lower() not in (".json", ".yaml", ".yml")
+    # In those, an abstract may say that something is "automatically generated".
+    header = text[: entries[0].start() if entries else None] if is_bibtex else " ".join(_COMMENT.findall(text[:2000]))
     for manager in _MANAGERS:
         named = manager.lower() in header.lower() and _GENERATED.search(header)
         if named or manager.lower() in path.stem.lower():
@@ -32,6 +37,8 @@ def exported_by(path: Path, text: str) -> str | None:
         return _EXPORT_NAMES[path.stem.lower()]
     if "% == BibTeX quality report" in text or "% == BibLateX quality report" in text:
         return "Better BibTeX"
+    if not entries and 2 * len(_ZOTERO_ID.findall(text)) > len(_ID.findall(text)):
+        return "Zotero"
     for manager, mark, share in _MARKS:
         if entries and len(mark.findall(text)) >= share * len(entries):
             return manager

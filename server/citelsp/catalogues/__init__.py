@@ -1,0 +1,1 @@
+"""doi.org, Crossref, arXiv, PubMed and Zotero, whose answers become CSL records."""

@@ -1,0 +1,1 @@
+"""A new entry, in the format and the layout of the file that it goes into."""
