@@ -8,8 +8,6 @@ from statistics import mean
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.model_file import load_info
 from citelsp.predict.predictor import Predictor
-from citelsp.predict.results import Prediction
-from citelsp.prose.sentence import Sentence
 from citelsp.scoring.gold import GoldSentence, read_gold
 from training.default.documents import held_out_papers, read_all
 from training.default.measures import Outcomes, balanced_f1, field_outcomes
@@ -18,11 +16,11 @@ from training.default.thresholds import FALSE_FLAGS
 Figures = dict[str, float]
 
 
-def print_table(title: str, rows: Mapping[str, Figures]) -> None:
+def print_table(title: str, rows: Mapping[str, Figures], *, with_mean: bool = True) -> None:
     columns = list(next(iter(rows.values())))
     print(f"\n| {title} | {' | '.join(columns)} |\n|{' --- |' * (len(columns) + 1)}")
     means = {column: mean(row[column] for row in rows.values()) for column in columns}
-    for name, row in {**rows, "mean": means}.items():
+    for name, row in ({**rows, "mean": means} if with_mean else rows).items():
         print(f"| {name.replace('-', ' ')} | {' | '.join(f'{100 * row[column]:.1f}' for column in columns)} |")
 
 
@@ -72,16 +70,10 @@ def main() -> None:
     papers = held_out_papers(options.papers, options.split, options.sentences)
     readings = read_all(papers, predictor.read)
 
-    def without_context(sentences: Sequence[Sentence], wanted: Sequence[int], _: object) -> list[Prediction]:
-        return [Prediction(*readings[sentences[index].text][:3]) for index in wanted]
-
     third = field_outcomes(papers, predictor.predict, 1 / 3)
     everything = field_outcomes(papers, predictor.predict, 1, draws=1)
     for title, fields in (("a third lifted", third), ("all lifted", everything)):
         print_table(title, {field: document_figures(found, thresholds["medium"]) for field, found in fields.items()})
-    alone = field_outcomes(papers, without_context, 1 / 3)
-    rows = {f: document_figures(o, o.threshold_at(0.05)) for f, o in alone.items()}
-    print_table("a third lifted, without the context stage", rows)
     for name in FALSE_FLAGS:
         found = mean(field.recall(thresholds[name]) for field in third.values())
         false_flags = mean(field.false_flags(thresholds[name]) for field in third.values())

@@ -11,16 +11,17 @@ from citelsp.predict.predictor import Predictor
 from citelsp.project.files import absolute
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.workspace import Workspace
-from citelsp.review.manuscript_evaluation import lifted_files
-from training.default.documents import LiftedText, lifted
+from citelsp.review.manuscript_evaluation import backgrounds, lifted_files
+from training.default.documents import LiftedText
 from training.default.measures import outcomes
 
 
 def thirds(manuscript: Manuscript, seeds: int) -> Iterator[LiftedText]:
     for seed in range(seeds):
-        for file in lifted_files(manuscript, seed):
+        files = lifted_files(manuscript, seed)
+        for file, background in zip(files, backgrounds(manuscript, files), strict=True):
             places = {index: frozenset(citation.word for citation in gone) for index, gone in file.lifted.items()}
-            yield LiftedText(file.sentences, places, 1 / 3)
+            yield LiftedText(file.sentences, places, 1 / 3, background)
 
 
 def main() -> None:
@@ -35,8 +36,10 @@ def main() -> None:
     rows = {}
     for name, root in roots(options.manuscripts):
         manuscript = Workspace(folders=(options.manuscripts / name,)).manuscript(root)
-        third = outcomes(thirds(manuscript, options.seeds), predictor.predict)
-        bare = outcomes((lifted(manuscript.sentences(path), 1, 0) for path in manuscript.paths), predictor.predict)
+        drafts = list(thirds(manuscript, options.seeds))
+        third = outcomes(drafts, predictor.predict)
+        unlisted = (draft._replace(background=draft.background._replace(library=None)) for draft in drafts)
+        bare = outcomes(unlisted, predictor.predict)
         if not third.lifted.any():
             print(f"{name} has no citation to lift")
             continue
@@ -45,7 +48,7 @@ def main() -> None:
             "found by default": third.recall(threshold),
             "false flags by default": third.false_flags(threshold),
             "exact place": third.exact_place(threshold),
-            "all lifted: found at 5%": bare.recall(bare.threshold_at(0.05)),
+            "found at 5% without the bibliography": bare.recall(bare.threshold_at(0.05)),
         }
     print_table("manuscript", rows)
 

@@ -1,6 +1,7 @@
 """Whole papers with citations lifted out, as the context stage is trained and measured on them."""
 
 import random
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +16,9 @@ from citelsp.reference import Reference
 from citelsp.scoring.lifting import is_liftable, lift
 from training.corpora.papers import Paper, fields_in, read_papers
 from training.default.libraries import library_of
+
+_SURVEYS = re.compile(r"introduc|related|background|literature|previous|prior", re.IGNORECASE)
+_SHORTEST_REVIEW = 30  # sentences
 
 
 class LiftedText(NamedTuple):
@@ -54,6 +58,12 @@ def read_all(papers: Sequence[Paper], read: Read) -> Mapping[str, Reading]:
 def lifted(sentences: Sequence[Sentence], share: float, seed: int) -> LiftedText:
     draft, citations = lift(sentences, share, seed)
     return LiftedText(draft, {index: frozenset(c.word for c in gone) for index, gone in citations.items()}, share)
+
+
+def like_a_review(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """The chapters on others' work, under a heading that does not say so. The corpora have few real reviews."""
+    kept = [one._replace(section="Topic", chapter="Topic") for one in sentences if _SURVEYS.search(one.chapter)]
+    return kept if len(kept) >= _SHORTEST_REVIEW else []
 
 
 def varied_drafts(paper: Paper, spare: Sequence[Reference], chance: random.Random) -> Iterator[LiftedText]:

@@ -64,6 +64,10 @@ def outcomes(drafts: Iterable[LiftedText], predict: Predict) -> Outcomes:
     return Outcomes(*map(np.array, zip(*rows, strict=True)))
 
 
+def joined(parts: Iterable[Outcomes]) -> Outcomes:
+    return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
+
+
 def field_outcomes(papers: Sequence[Paper], predict: Predict, share: float, draws: int = 3) -> dict[str, Outcomes]:
     return {
         field: outcomes(

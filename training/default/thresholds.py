@@ -12,12 +12,12 @@ from citelsp.predict.results import Read, Reading
 from citelsp.scoring.gold import GoldSentence
 from citelsp.scoring.lifting import is_liftable
 from training.corpora.papers import Paper
-from training.default.documents import lifted
+from training.default.documents import lifted, like_a_review
 from training.default.measures import balanced_f1, field_outcomes, outcomes, predict_with
 
 FALSE_FLAGS = {"low": 0.02, "medium": 0.05, "high": 0.15}
 # Taken off the log-odds. Authors do cite in such sentences, but one who has not is seldom missing anything.
-PENALTIES = {"own_work": 0.0, "next_cites": 0.0, "goes_on": 0.0}
+PENALTIES = {"own_work": 0.0, "next_cites": 0.0, "goes_on": 0.0, "new_name": 0.0}
 _FURTHER_PLACE_PRECISION = 0.75
 _SPARSE_PAPERS = 0.25  # the share of papers that cite too little to be quietened
 
@@ -62,11 +62,12 @@ def _density_correction(
     papers: Sequence[Paper], readings: Mapping[str, Reading], context: ContextModel
 ) -> dict[str, float]:
     """How fast the log-odds that 5% of uncited sentences pass rise with a paper's density: a quantile regression."""
-    drafts = [draft for paper in papers if (draft := lifted(paper.sentences, 1 / 3, 0)).wanted]
+    whole = [draft for paper in papers if (draft := lifted(paper.sentences, 1 / 3, 0)).wanted]
+    drafts = whole + [draft for paper in papers if (draft := lifted(like_a_review(paper.sentences), 1 / 3, 0)).wanted]
     found = [outcomes([draft], predict_with(context, readings)) for draft in drafts]
     chances = [one.confidence[~one.lifted].clip(1e-6, 1 - 1e-6) for one in found]
     densities = np.array([density_of([s.cited for s in draft.sentences if not s.skipped]) for draft in drafts])
-    usual, counts = float(np.quantile(densities, _SPARSE_PAPERS)), [len(one) for one in chances]
+    usual, counts = float(np.quantile(densities[: len(whole)], _SPARSE_PAPERS)), [len(one) for one in chances]
     excess = np.repeat(np.maximum(densities - usual, 0), counts)
     logits, level = -np.log(1 / np.concatenate(chances) - 1), 1 - FALSE_FLAGS["medium"]
 

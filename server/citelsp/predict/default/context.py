@@ -46,10 +46,11 @@ class ContextModel:
         logits = evidence.summaries[:, summary.LOGIT] + self._network("cited", evidence.inputs)
         places = evidence.summaries[:, summary.BEST] + self._network("place", evidence.places)
         choices = places.argmax(1)
-        repeated = evidence.cited_lately[np.arange(len(choices)), choices]
-        is_open_name = evidence.is_open_name[np.arange(len(choices)), choices]
+        chosen = np.arange(len(choices)), choices
         penalties = np.array([self.thresholds.get(excuse, 0) for excuse in EXCUSES], np.float32)
-        logits -= _REPEAT_PENALTY * repeated + (evidence.excuses * penalties).sum(1) * ~is_open_name
+        logits -= _REPEAT_PENALTY * evidence.cited_lately[chosen]
+        logits -= (evidence.excuses * penalties).sum(1) * ~evidence.is_open_name[chosen]
+        logits += np.float32(self.thresholds.get("new_name", 0)) * evidence.is_new_name[chosen]
         return Verdicts(_sigmoid(logits - self._quietening(evidence.density)), choices.tolist())
 
     def _quietening(self, density: float) -> float:

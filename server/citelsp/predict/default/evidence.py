@@ -48,6 +48,7 @@ class Evidence(NamedTuple):
     inputs: Floats  # (sentence, feature)
     places: Floats  # (sentence, candidate, feature)
     is_open_name: NDArray[np.bool_]  # (sentence, candidate): it follows a name that is cited nowhere
+    is_new_name: NDArray[np.bool_]  # the same, where this is its first mention and the authors do not claim it
     cited_lately: Floats  # (sentence, candidate): 0 unless it follows a name cited earlier, and near 1 if just before
     excuses: Floats  # (sentence, excuse): 1 for each of `EXCUSES` that it has
     density: float  # the share of the manuscript's sentences that cite
@@ -93,7 +94,7 @@ def gather(
     library, words = background.library, heads[:, summary.WORDS].astype(np.int64)
     keys = keys_in(everything) | background.far_keys if library else ()
     entries, place_entries = entry_evidence(library, keys, texts, rows, words)
-    places, is_open_name, cited_lately = _places(checked, mentions, rows, heads)
+    places, is_open, is_new, lately = _places(checked, mentions, rows, heads)
     places = np.concatenate([places, _table(place_entries)], 2)
     expected_place = (places * np.exp(heads[:, summary.BEST, None])).sum(1)
     inputs = [
@@ -106,7 +107,7 @@ def gather(
         _table(entries),
         flow[rows],
     ]
-    return Evidence(heads, np.hstack(inputs), places, is_open_name, cited_lately, excuses[rows], density_of(cited))
+    return Evidence(heads, np.hstack(inputs), places, is_open, is_new, lately, excuses[rows], density_of(cited))
 
 
 def density_of(cited: Sequence[bool] | Floats) -> float:
@@ -197,7 +198,7 @@ def _terms(mentions: Mentions) -> Floats:
 
 def _places(
     sentences: Sequence[Sentence], mentions: Mentions, rows: NDArray[np.intp], summaries: Floats
-) -> tuple[Floats, NDArray[np.bool_], Floats]:
+) -> tuple[Floats, NDArray[np.bool_], NDArray[np.bool_], Floats]:
     words = summaries[:, summary.WORDS].astype(np.int64)
     before = [mentions.terms[row].before for row in rows.tolist()]
     term = np.array([[terms[word] for word in four] for terms, four in zip(before, words.tolist(), strict=True)])
@@ -235,7 +236,8 @@ def _places(
         of_term(_lately(mentions.since_citation)),
         is_name * earlier,
     ]
-    return _table(columns), is_name > anywhere, is_name * of_term(_lately(mentions.since_citation))
+    is_new = (is_name > anywhere) & (of_term((mentions.earlier == 0) & ~mentions.is_own) > 0)
+    return _table(columns), is_name > anywhere, is_new, is_name * of_term(_lately(mentions.since_citation))
 
 
 def _lately(sentences_since: NDArray[np.float64]) -> NDArray[np.float64]:
