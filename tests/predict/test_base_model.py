@@ -104,6 +104,11 @@ def test_a_damaged_download_is_not_kept(hub, tmp_path):
     assert fetch(hub, tmp_path)[0] == WEIGHTS_SIZE
 
 
+def test_offline_nothing_is_asked_of_the_hub(hub, tmp_path):
+    assert "CITELSP_OFFLINE" in fetch(hub, tmp_path, CITELSP_OFFLINE="1")[0]
+    assert hub.requests == []
+
+
 def test_a_proxys_refusal_is_named(hub, tmp_path):
     address = f"127.0.0.1:{hub.server_port}"
     settings = {"HF_ENDPOINT": f"https://{address}", "https_proxy": f"http://{address}", "no_proxy": "", "NO_PROXY": ""}

@@ -32,8 +32,9 @@ def choose(examples: Sequence[Example], chances: Sequence[float], most_cited: in
 
 
 def write_chosen(run: Path, examples: Iterable[Example]) -> None:
-    with (run / _FILE).open("w", encoding="utf-8") as file:
+    with (partial := run / f"{_FILE}.partial").open("w", encoding="utf-8") as file:
         file.writelines(f"{json.dumps(example)}\n" for example in examples)
+    partial.replace(run / _FILE)
 
 
 def read_chosen(run: Path) -> list[Example]:

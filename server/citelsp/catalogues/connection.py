@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
 
 from citelsp.errors import CitelspError
+from citelsp.offline import is_offline
 
 if TYPE_CHECKING:
     import httpx2
@@ -60,10 +61,6 @@ class Answer(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes
-
-
-def is_offline() -> bool:
-    return os.environ.get("CITELSP_OFFLINE", "").lower() not in ("", "0", "false", "no")
 
 
 class Connection:

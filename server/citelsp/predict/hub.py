@@ -9,6 +9,7 @@ from huggingface_hub import constants, get_hf_file_metadata, get_session, hf_hub
 from huggingface_hub.utils import WeakFileLock, build_hf_headers, disable_progress_bars, httpx  # type: ignore[attr-defined]
 
 from citelsp.errors import CitelspError
+from citelsp.offline import is_offline
 from citelsp.predict.results import Progress
 
 _LARGE = 5_000_000  # bytes
@@ -17,6 +18,8 @@ _SHA256_DIGITS = 64
 
 def download(name: str, file_name: str, revision: str | None, progress: Progress | None) -> Path:
     absent = f"the model {name} is not on this machine"
+    if is_offline():
+        raise CitelspError(f"{absent}, and CITELSP_OFFLINE forbids downloading it")
     remedy = "Connect to the internet and try again; after that one download citelsp works offline."
     through = " through the proxy that the environment names" * ("https" in urllib.request.getproxies())
     failure = f"{absent}, and there is no network connection to huggingface.co{through}. {remedy}"

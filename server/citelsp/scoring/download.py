@@ -7,6 +7,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 from citelsp.errors import CitelspError
+from citelsp.offline import is_offline
 
 GOLD_URL = (
     "https://raw.githubusercontent.com/Marcomurgia97/"
@@ -25,6 +26,8 @@ def download_gold(folder: Path, url: str = GOLD_URL, sha256: str = GOLD_SHA256) 
     try:
         if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256:
             return path
+        if is_offline():
+            raise CitelspError(f"CITELSP_OFFLINE forbids fetching the gold standard; {remedy}")
         with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
             content = response.read(_MAX_BYTES)
         if hashlib.sha256(content).hexdigest() != sha256:
