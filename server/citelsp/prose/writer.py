@@ -78,6 +78,10 @@ class Writer:
         return not self._draft.size and self._captured is None
 
     @property
+    def is_capturing(self) -> bool:
+        return self._captured is not None
+
+    @property
     def wants_text(self) -> bool:
         return self._prose or self._captured is not None
 

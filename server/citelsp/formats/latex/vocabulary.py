@@ -50,7 +50,6 @@ STANDARD = by_name(
             textsubscript MakeUppercase MakeLowercase centerline added chadded""",
         "S": "uppercase lowercase",
         "F": "uline uuline uwave dashuline dotuline DIFadd DIFaddFL",
-        "TG": "texorpdfstring",
         "oG": "xout chdeleted chcomment DIFdel DIFdelFL pdfmargincomment strikeThrough",
         "oTG": "chreplaced pdfmarkupcomment pdftooltip",
         "ooT": "makebox framebox",

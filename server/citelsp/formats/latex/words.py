@@ -130,6 +130,13 @@ def _remark(reader: Reader, cursor: Cursor) -> None:
         reader.out.remark(*cursor.span, note.code, comment=False)
 
 
+def _typeset_or_plain(reader: Reader, cursor: Cursor) -> None:
+    """A heading takes the plain form, which the author wrote for the PDF's bookmarks."""
+    typeset, plain = cursor.arguments("lG")
+    reader.read(plain if reader.out.is_capturing and plain and plain.code else typeset)
+    reader.out.group(*cursor.span, "style")
+
+
 def _drop_capital(reader: Reader, cursor: Cursor) -> None:
     _, initial, rest = cursor.arguments("ogg")
     reader.out.atom(reader.plain(initial) + reader.plain(rest).lower(), *cursor.span)
@@ -247,6 +254,7 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("href", "hyperref"), _link),
     **dict.fromkeys(("verb", "Verb", "lstinline", "mintinline", "mint", "spverb", "UseVerb"), _verbatim),
     "textsuperscript": _superscript,
+    "texorpdfstring": _typeset_or_plain,
     "texttt": _typewriter,
     "||": _short_verbatim,
     "onedot": _one_dot,
