@@ -58,6 +58,7 @@ TERMS = r"""\newglossaryentry{w}{name={wadi}, plural=widyan, first={dry river (w
         (r"\foreignquote{french}{la boue \textelp{} \textins{et}}", "“la boue … et”"),
         (r"3~m\textsuperscript{3}, R$^2$, $^{14}$C, 2\textsuperscript{nd}, 10$^{5}$", "3 m3, R2, 14C, 2nd, 105"),
         (r"\foreach \x in {1,...,3}{wet} mud", "wet mud"),
+        (r"\entry{wet mud}{and sand}", "wet mud and sand"),
         (r"<<wet>> mud", "<<wet>> mud"),
     ],
     ids=lambda value: value[-30:],

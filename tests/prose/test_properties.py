@@ -26,13 +26,18 @@ LATEX = r"""\cite \cite{a} \citep[x][y]{a,b} \parencites(a)[b]{c}{d} \citet{ \em
     \gls{a} \texttt{ \enquote{ \textcquote{a}{ \citetext{ \ifthenelse{a}{ \abstract{ \ea \z
     \ref{ \unknown{ $^{\cite{a}}$
     \begin{thebibliography} \end{thebibliography} \begin{theorem}[\cite{a}] \def\m{\begin{equation}} \subfloat[
-    \newacronym{a}{\gls{a}}{b} %citelsp:off %citelsp:ignore-next"""
+    \newacronym{a}{\gls{a}}{b} %citelsp:off %citelsp:ignore-next
+    <<a>>= @ <<fig.cap='a'>>= \def\m(#1,#2){#2} \def\n#1\stop{#1} \stop \hl{ \change{a}{ \only<1>{ \alt<2>{ \bib{a}{b}{
+    \entry{a}{b}{} \endentry \foreach\x in{1,...,3}{ \begin{displaycquote}{a} \end{displaycquote} \textsuperscript{1}
+    \begin{longtblr}[caption= \newglossaryentry{a}{name= \MakeShortVerb! ! = \def\m{\lstinline}"""
 MARKDOWN = r"""[@a] [@ @b @{ [-@a;@b] @fig-a [@] ``` ```{r} ```{note} ```{figure} ```{math}
     ::: :::{note} ::::{.a} ~~~ <!--
     --> * ** _ ^[ [^1] [^1]: ![ ](u) ]{.a} ][r] {#a} {{<include_a>}} {{ }} {% %} {## ##} <div> </div> <table> </table>
     <b> <http://a> http://a.b/c {cite}`a` {cite:p}` {ref}`a` --- +++ +--+ -_ >_ 1._ a._ :_ Table:_ #_ ____ |a|b| |-|-|
     &amp; &#0; \begin{align} \end{align} \cite{a} \footnote{ \( \) \[ \] (a)= (@a)_ a:_b :name:_a ^1^ ~~ [@tag:a]:_b
-    [a](doi:1) ---_--- === \@ref(a) <sup>1</sup> `a`{=latex} [!NOTE]"""
+    [a](doi:1) ---_--- === \@ref(a) <sup>1</sup> `a`{=latex} [!NOTE]
+    %% == {++ ++} {-- --} {~~ ~> ~~} [[a]] [[@a]] ![[a]] ]{.deletion} (ref:a) ```{r,fig.cap=" " #|_fig-cap:_
+    ```{lemma,a} <caption> </caption> </b> ```{=latex} ```{list-table}_a"""
 PIECES = {
     "latex": COMMON * 3 + LATEX.split(),
     "markdown": COMMON * 2 + ["\n"] * 20 + ["_"] + [piece.replace("_", " ") for piece in MARKDOWN.split()],

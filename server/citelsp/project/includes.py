@@ -90,7 +90,8 @@ class _Walk:
             self._assign(include.assigned)
             if include.unexpanded:
                 name, folder = (expand_path(written, self._meaning) for written in include.unexpanded)
-                include = include._replace(path=name, folder=folder)
+                if self._target(path, as_then := include._replace(path=name, folder=folder), imported):
+                    include = as_then
             if (fault := self._follow(Link(path, number), include, imported)) and not include.optional:
                 self._tree.faults[Link(path, number)] = fault
         self._open.pop()

@@ -38,7 +38,7 @@ _WHOLE_PHRASE = re.compile(
 )
 # After these a citation is a subject if the clause goes on, and an aside if it ends there.
 _ENDS_A_CLAUSE = re.compile(
-    r"\b(?:both|that|though|since|however|recently|similarly|later|then|after|example|instance|(?<!see )also"
+    r"\b(?:both|that|though|since|however|recently|similarly|later|then|after|example|instance|(?<!see )(?<!and )also"
     r"|(?<!\bwe )(?<!\bto )(?<!\bthey )uses?|(?:a|the|for|future|of) references?|(?:it|they|there) (?:is|are|was|were)"
     r"|(?-i:A|IS|AT|AS|IF|OR|ON|IN|TO))\Z",
     re.IGNORECASE,

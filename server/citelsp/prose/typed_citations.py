@@ -35,7 +35,7 @@ def find_raised_citations(text: str) -> Iterator[tuple[int, int]]:
     for raised in () if text.isascii() else _RAISED.finditer(text):
         start, end = raised.span()
         before, is_small = text[max(0, start - 12) : start], raised[0].strip(RAISED + OPAQUE) in ("1", "2", "3", *"¹²³")
-        if text[end : end + 1] in ("", *".,;:"):
+        if text[end : end + 3].strip()[:1] in ("", *".,;:"):
             before = before.rstrip()
         if not text[end : end + 1].isalnum() and (
             _AFTER_PUNCTUATION.search(before)

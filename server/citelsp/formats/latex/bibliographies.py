@@ -65,19 +65,25 @@ def _item(reader: Reader, cursor: Cursor) -> None:
         reader.out.events.append(BibliographyItem(offset, key.code, text))
 
 
-def _amsrefs_entry(reader: Reader, cursor: Cursor) -> None:
-    _, key, _, settings = cursor.arguments("sggG")
-    if key and settings:
+def entry_if_one_follows(reader: Reader, cursor: Cursor) -> bool:
+    r"""amsrefs' \bib and biber's \entry, whose names some classes use for other things."""
+    probe = Cursor(cursor.source, cursor.position, cursor.end)
+    _, key, kind, settings = probe.arguments("sggG") if cursor.command in ("bib", "entry") else [None] * 4
+    if not (key and kind and settings and kind.code.isalpha()):
+        return False
+    cursor.position = probe.position
+    if cursor.command == "entry":
+        _biber_entry(reader, cursor, key)
+    else:
         fields = [(name, reader.plain(value)) for name, value in settings.settings()]
-        families = [value.partition(",")[0] for name, value in fields if name == "author"]
-        _add(reader, cursor, key, dict(fields), families)
+        _add(reader, cursor, key, dict(fields), [value.partition(",")[0] for name, value in fields if name == "author"])
+    return True
 
 
-def _biber_entry(reader: Reader, cursor: Cursor) -> None:
-    key, *_ = cursor.arguments("ggg")
+def _biber_entry(reader: Reader, cursor: Cursor, key: Cursor) -> None:
     closer = cursor.source.search(_END_OF_ENTRY, cursor.position)
     cursor.source.looked_at(closer.end() if closer else None)
-    if not (key and closer) or closer.end() > cursor.end:
+    if closer is None or closer.end() > cursor.end:
         return
     entry, fields, people = cursor.up_to(*closer.span()), {}, {}
     while found := _BIBER_FIELD.search(entry.source.text, entry.position, entry.end):
@@ -115,4 +121,3 @@ HANDLERS: dict[str, Handler] = {
     "newcites": _new_commands,
     "newbibliography": _new_unit,
 }
-CONVENTIONS: dict[str, Handler] = {"bib": _amsrefs_entry, "entry": _biber_entry}

@@ -36,9 +36,9 @@ _STANDARD: dict[str, Handler] = words.HANDLERS | structure.HANDLERS | declaratio
 _STANDARD |= conditionals.HANDLERS | environments.HANDLERS | maths.HANDLERS | citations.HANDLERS
 _STANDARD |= bibliographies.HANDLERS | chunks.HANDLERS | glossaries.HANDLERS | loops.HANDLERS | quotations.HANDLERS
 _CONVENTIONS: dict[str, Handler] = words.CONVENTIONS | structure.CONVENTIONS | environments.CONVENTIONS
-_CONVENTIONS |= bibliographies.CONVENTIONS | glossaries.CONVENTIONS | quotations.CONVENTIONS | slides.CONVENTIONS
+_CONVENTIONS |= glossaries.CONVENTIONS | quotations.CONVENTIONS | slides.CONVENTIONS
 
-_OFTEN_OWN = ("code", "note", "comment", "say", "highlight", "entry", "py", "ch", "ce", "is", "il", "ia", "software")
+_OFTEN_OWN = ("code", "note", "comment", "say", "highlight", "py", "ch", "ce", "is", "il", "ia", "software")
 _LONGEST_ALIAS_CHAIN = 8
 _ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
 _HEADING = re.compile(r"[a-z]*?((?:sub){0,2}section|chapter|paragraph)")  # as a class may add: \appendixsection
@@ -125,6 +125,7 @@ def _dispatch(reader: Reader, cursor: Cursor) -> None:
         conditionals.conditional(reader, cursor)
     elif not (
         (citations.is_citation(command) and citations.cite_if_keys_follow(reader, cursor))
+        or bibliographies.entry_if_one_follows(reader, cursor)
         or conditionals.set_flag(reader, cursor)
         or words.write_symbol(reader, cursor)
     ):
