@@ -59,6 +59,7 @@ TERMS = r"""\newglossaryentry{w}{name={wadi}, plural=widyan, first={dry river (w
         (r"3~m\textsuperscript{3}, R$^2$, $^{14}$C, 2\textsuperscript{nd}, 10$^{5}$", "3 m3, R2, 14C, 2nd, 105"),
         (r"\foreach \x in {1,...,3}{wet} mud", "wet mud"),
         (r"\entry{wet mud}{and sand}", "wet mud and sand"),
+        (r"wet\\<2> mud", "wet mud"),
         (r"<<wet>> mud", "<<wet>> mud"),
     ],
     ids=lambda value: value[-30:],
@@ -88,6 +89,8 @@ def test_raised_numbers_are_a_citation(raised):
     [
         "<<a, echo=FALSE>>=\n# HIDDEN $ {\n\nx %in% y@z\n@ % def",
         "  <<>>=\n# HIDDEN\n<<b>>=\n<<a>>\n# HIDDEN\n  @",
+        "\\let\\code\\verbatim\\let\\endcode\\endverbatim\\begin{code}HIDDEN\\end{code}",
+        "\\NewTCBListing{code}{O{}}{listing only}\\begin{code}HIDDEN\\end{code}",
         "<<left open>>=\n# HIDDEN",
         "\\begin{frame}<2>[t]{Why are they hidden?}{HIDDEN}\\begin{block}<2->{HIDDEN}\\end{block}\\end{frame}",
         "\\frametitle<1>{HIDDEN}\\note<2>[item]{HIDDEN}",
@@ -188,3 +191,7 @@ def test_several_bibliographies(source, paths):
 def test_includes(source, paths):
     outline = LATEX.outline(source, LATEX.outline(source).definitions)
     assert [include.path for include in outline.includes] == paths.split()
+
+
+def test_a_quotation_may_take_its_full_stop_as_an_option():
+    assert read(r"They say \textcquote{a}[.]{it is mud} We doubt it.") == ["They say “it is mud”.|a", "We doubt it."]

@@ -40,12 +40,21 @@ def test_latin_1_bytes_are_read_with_one_warning_and_written_back(tmp_path):
     manuscript = lay_out(tmp_path, {"a.tex": content, "a.bib": entry}).manuscript(path)
     source, entries = manuscript.source(path), bibliography(manuscript)
     assert [sentence.text for sentence in manuscript.sentences(path)] == ["Naïve.", "The café’s tide turns."]
-    assert [notice.offset for notice in manuscript.notices] == [source.index("ö")]
+    assert [notice.offset for notice in manuscript.notices_in(path)] == [source.index("ö")]
     assert (entries.references[0].title, [problem.line for problem in entries.problems]) == ("Küsten", [1])
     edit_file(path, source, [(source.index("tide"), source.index(" turns"), "marée")])
     assert path.read_bytes() == content.replace(b"tide", "marée".encode())
     with pytest.raises(CitelspError, match="has changed since it was read"):
         edit_file(path, source, [])
+
+
+def test_lone_carriage_returns_end_lines_in_a_bibliography_and_the_settings(tmp_path):
+    files = {"a.tex": TIDES, "a.bib": "% Mine\r@book{m,\r title={Tides}\r}\r", "citelsp.toml": "# Mine\rwGen = 2\r"}
+    manuscript = lay_out(tmp_path, files).manuscript(tmp_path / "a.tex")
+    assert ([one.title for one in bibliography(manuscript).references], manuscript.project.settings.w_gen) == (
+        ["Tides"],
+        2,
+    )
 
 
 def test_size_refuses_a_file_or_buffer(tmp_path):

@@ -26,10 +26,10 @@ def read(folder, files, name="main.tex"):
 def test_a_class_lends_its_words_but_not_its_layout_or_switches(tmp_path):
     files = {
         "main.tex": document(
-            r"The \site{} is \depth. \funding{Nobody paid us.} \ifdraft It may flood.\fi", "", "{lab}"
+            r"The \site{} is \depth. \funding{Nobody paid us.} \ifdraft It may flood.\fi\oath", "", "{lab}"
         ),
         "lab.cls": r"\LoadClass{base}\input{terms}\newif\ifdraft\newcommand{\funding}[1]{Funding: #1}",
-        "base.cls": r"\newcommand{\site}{lagoon}",
+        "base.cls": r"\newcommand{\site}{lagoon}\def\oath{%s}" % ("I wrote all of this myself. " * 9),
         "terms.tex": r"\def\depth{shallow}",
     }
     assert read(tmp_path, files) == ["The lagoon is shallow.", "Nobody paid us.", "It may flood."]

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 from citelsp.formats.registry import FORMATS
 from citelsp.methods import METHODS
 from citelsp.project.files import users_path
+from citelsp.prose.lines import LINE_END
 
 SETTINGS_FILE = "citelsp.toml"
 FORMAT_VERSION = 1
@@ -149,7 +150,7 @@ def read_layer(given: Mapping[str, object], origin: str) -> Layer:
 
 def read_settings_file(text: str, path: Path, *, trusted: bool) -> Layer:
     try:
-        given = tomllib.loads(text)
+        given = tomllib.loads(LINE_END.sub("\n", text))
     except (ValueError, RecursionError) as error:
         hint = "; write a string that holds a backslash in 'single quotes'" if "\\" in str(error) else ""
         return Layer(problems=(f"{path}: not valid TOML: {error}{hint}",))

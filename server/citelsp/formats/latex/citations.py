@@ -26,7 +26,8 @@ _ASIDES = frozenset(
 # Commands with "cite" in their name that cite nothing, and their arguments.
 NOT_CITATIONS = pairs(
     """nocite=g nocitemeta=g masknocite=g setcitestyle=g citestyle=g defcitealias=gg shortcites=g bibcite=gg
-    bstctlcite=og citeindextrue= citeindexfalse= citereset=s mancite= AtEveryCite=l AtEveryCitekey=l AtNextCite=l
+    bstctlcite=og citeindextrue=
+    SetCiteCommand=m citeindexfalse= citereset=s mancite= AtEveryCite=l AtEveryCitekey=l AtNextCite=l
     AtNextCitekey=l DeclareCiteCommand=smollll DeclareMultiCiteCommand=momm DeclareAutoCiteCommand=momm"""
 )
 _ONLY_NAMED_SO = re.compile("(?:ex|no)cite|^citetext$|style|color|font|format|index|setup|authoryear|count")

@@ -38,7 +38,8 @@ _STANDARD |= bibliographies.HANDLERS | chunks.HANDLERS | glossaries.HANDLERS | l
 _CONVENTIONS: dict[str, Handler] = words.CONVENTIONS | structure.CONVENTIONS | environments.CONVENTIONS
 _CONVENTIONS |= glossaries.CONVENTIONS | quotations.CONVENTIONS | slides.CONVENTIONS
 
-_OFTEN_OWN = ("code", "note", "comment", "say", "highlight", "py", "ch", "ce", "is", "il", "ia", "software")
+_OFTEN_OWN = "code note comment say highlight revised change replace so st py ch ce is il ia software".split()
+_LONGEST_OWN_WORDS = 200
 _LONGEST_ALIAS_CHAIN = 8
 _ARGUMENT_NEXT = re.compile(r"\*?(?=[\[{])")
 _HEADING = re.compile(r"[a-z]*?((?:sub){0,2}section|chapter|paragraph)")  # as a class may add: \appendixsection
@@ -91,6 +92,8 @@ def own_words_of_class(definitions: Definitions) -> Definitions:
         if name.startswith("begin:"):
             name = name.removeprefix("begin:")
             return not (environments.is_known(name) or reason_to_skip(name, DEFAULT_SKIP_SECTIONS) or "@" in macro.body)
+        if len(macro.body) > _LONGEST_OWN_WORDS and "cite" not in macro.body:
+            return False  # such as a title page or a declaration, which is not the author's text
         is_ours = name[1:] in _CONVENTIONS and name[1:] not in _OFTEN_OWN
         return not (name.startswith("flag:") or is_ours or name[1:] in vocabulary.WORDS) and macros.is_readable(macro)
 
@@ -99,7 +102,7 @@ def own_words_of_class(definitions: Definitions) -> Definitions:
 
 def _dispatch(reader: Reader, cursor: Cursor) -> None:
     written = cursor.command
-    if written.isalpha() and written != "verb":
+    if (written.isalpha() and written != "verb") or written == "\\":
         cursor.take(slides.OVERLAY)
     for _ in range(_LONGEST_ALIAS_CHAIN):
         handler = _STANDARD.get(cursor.command)

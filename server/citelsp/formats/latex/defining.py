@@ -168,6 +168,7 @@ HANDLERS: dict[str, Handler] = {
     "excludeversion": _environment_like(_COMMENT, "og"),
     "DefineVerbatimEnvironment": _environment_like(_VERBATIM, "oggl"),
     "newtcblisting": _environment_like(_VERBATIM, "ogool"),
+    **{f"{verb}TCBListing": _environment_like(_VERBATIM, "oggl") for verb in _XPARSE},
     "newminted": _environment_like(_VERBATIM, "ogl"),
     **dict.fromkeys("newmintinline newmint".split(), _inline_code),
 }

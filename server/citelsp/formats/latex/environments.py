@@ -29,7 +29,7 @@ _KINDS = {
     "float": """figure table sidewaysfigure sidewaystable wrapfigure wraptable scfigure sctable marginfigure margintable
         teaserfigure listing scheme floatingfigure""",
     "transparent": """small footnotesize scriptsize tiny large em bf it sloppypar subequations linenomath otherlanguage
-        samepage onlyenv visibleenv uncoverenv alertenv structureenv cjk color singlespace""",
+        samepage alertenv structureenv cjk color singlespace""",
     "inline list": "inparaenum inparaitem inparadesc inlinelist inlineenum",
 }
 _KIND_OF = vocabulary.by_name(_KINDS)
@@ -56,6 +56,8 @@ _LINGUEX = re.compile(r"\.")
 def _kind(reader: Reader, name: str, depth: int = 0) -> str | None:
     plain = name.removesuffix("*").lower()
     macro = reader.out.lookup(f"begin:{name}") or reader.out.lookup(f"begin:{name.removesuffix('*')}")
+    if macro is None and plain not in _KIND_OF and reader.out.lookup(f"\\end{name}"):
+        macro = reader.out.lookup(f"\\{name}")  # an environment is a pair of commands, and \let can copy one
     if macro is not None and depth < 4:
         if inner := _OPENED_BY_COMMAND.search(macro.body):
             return _KIND_OF.get(inner[1].lower(), "code")

@@ -7,7 +7,8 @@ from itertools import zip_longest
 from citelsp.formats.latex import environments
 from citelsp.formats.latex.citations import is_citation
 from citelsp.formats.latex.reader import Reader
-from citelsp.formats.latex.source import GAP, Cursor, Source
+from citelsp.formats.latex.source import GAP, LONGEST_DELIMITED, Cursor, Source
+from citelsp.prose.blocks import BLANK_LINE
 from citelsp.prose.definitions import Macro, unbalanced_environments
 from citelsp.prose.paragraph import code_word
 from citelsp.prose.writer import UnreadableError
@@ -75,16 +76,23 @@ def _arguments(cursor: Cursor, macro: Macro) -> list[Cursor | None] | None:
         cursor.position = resume
         return None
     for kind, delimiter in zip_longest(macro.signature, macro.delimiters[1:], fillvalue=""):
-        # Only a command is sought beyond the paragraph.
-        rest = Cursor(cursor.source, cursor.position, cursor.end)
-        rest = rest if delimiter.startswith("\\") else Cursor(rest.source, rest.position, rest.rest_of_paragraph().end)
-        found.append(rest.until(_delimiter(delimiter)) if delimiter else rest.argument(kind))
+        found.append(_up_to(cursor, delimiter) if delimiter else cursor.argument(kind))
         if delimiter and found[-1] is None:
-            cursor.source.looked_at(None if rest.end == cursor.end else rest.end)
             cursor.position = resume
             return None
-        cursor.position = rest.position
     return found
+
+
+def _up_to(cursor: Cursor, delimiter: str) -> Cursor | None:
+    """Only a command is sought beyond the paragraph."""
+    source, pattern = cursor.source, _delimiter(delimiter)
+    blank = None if delimiter.startswith("\\") else source.search(BLANK_LINE, cursor.position)
+    rest = Cursor(source, cursor.position, min(blank.start() if blank else cursor.end, cursor.end))
+    nearest = source.search(pattern, cursor.position)
+    argument = rest.until(pattern) if nearest and nearest.start() < cursor.position + LONGEST_DELIMITED else None
+    source.looked_at(rest.position if argument else rest.end if blank else None)
+    cursor.position = rest.position
+    return argument
 
 
 @lru_cache(maxsize=256)

@@ -9,22 +9,22 @@ _PREFIXES = ("", *_IN_A_LANGUAGE)
 ENVIRONMENTS = frozenset(f"{prefix}display{c}quote" for prefix in _PREFIXES for c in ("", "c"))
 
 
-def _source(cursor: Cursor, name: str) -> Cursor | None:
-    """The keys, or the text that names the source."""
+def _source(cursor: Cursor, name: str) -> list[Cursor | None]:
+    """The keys or the text that names the source, and the punctuation that ends the quotation."""
     cursor.arguments("sg" if name.startswith(_IN_A_LANGUAGE) else "s")
-    return cursor.arguments("oogo" if name.endswith("cquote") else "oo")[-2]
+    return cursor.arguments("oogo" if name.endswith("cquote") else "oo")[-2:]
 
 
 def _quotation(reader: Reader, cursor: Cursor) -> None:
     out, command = reader.out, cursor.command
-    source, words = _source(cursor, command), cursor.argument("l")
+    (source, stop), words = _source(cursor, command), cursor.argument("l")
     if words is None:
         return
     if source and source.code:
         out.support(*cursor.span)
     out.atom("“", *cursor.source.span(cursor.start, words.position))
     reader.read(words)
-    out.atom("”", *cursor.source.span(words.end, cursor.position))
+    out.atom("”" + reader.plain(stop), *cursor.source.span(words.end, cursor.position))
     out.group(*cursor.span, "style")
     if source:
         first = len(out.events)
@@ -33,7 +33,7 @@ def _quotation(reader: Reader, cursor: Cursor) -> None:
 
 
 def open_environment(reader: Reader, cursor: Cursor, name: str, end: int) -> None:
-    source, first = _source(cursor, name), len(reader.out.events)
+    source, first = _source(cursor, name)[0], len(reader.out.events)
     if source and (source.code or name.endswith("cquote")):
         reader.hold_until(cursor.source, end)
         reader.out.support(*cursor.source.span(cursor.start, end))

@@ -30,7 +30,7 @@ _TOKEN = re.compile(r"\\(?:[a-zA-Z@]+|.)|[^\s{}%$]")
 _SETTING_NAME = re.compile(r"(?:[\s,]|%[^\n]*)*+((?:[^=,{}]|\{[^{}]*\})*+)(=?)")
 _END_OF_SETTING = re.compile(r",|\Z")
 _UNBRACED = re.compile(r"\\(?:[a-zA-Z@]+|.)|%[^\n]*|[^{}]", re.DOTALL)
-_LONGEST_DELIMITED = 20_000
+LONGEST_DELIMITED = 20_000
 _COMMENT = re.compile(r"(\\.)|%[^\n]*\n?[ \t]*")
 
 
@@ -134,7 +134,7 @@ class Cursor:
         while position < self.end and not (closer := delimiter.match(text, position, self.end)):
             group = self.source.partner(_BRACES, position, position + 1) if text[position] == "{" else None
             plain = _UNBRACED.match(text, position, self.end)
-            if not (group or plain) or position > self.position + _LONGEST_DELIMITED:
+            if not (group or plain) or position > self.position + LONGEST_DELIMITED:
                 return None
             position = group[1] if group else plain.end() if plain else position
         if position >= self.end and not (closer := delimiter.match(text, self.end, self.end)):

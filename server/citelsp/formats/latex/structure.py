@@ -117,6 +117,7 @@ def _subfloat(reader: Reader, cursor: Cursor) -> None:
 
 
 def _paragraph_break(reader: Reader, cursor: Cursor) -> None:
+    cursor.arguments("o" * (cursor.command == "tableofcontents"))
     reader.out.end_paragraph()
 
 

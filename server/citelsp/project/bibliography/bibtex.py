@@ -22,6 +22,7 @@ _VALUE_MARK = re.compile(r'(?<!\\)[{}"#]')
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*", re.MULTILINE)
 _COMMENT_AFTER_FIELD = re.compile(r'(?<=[},"])[ \t]*%.*')
 _LINE_BEFORE_FIELD = re.compile(r'(?<=[}"\d])(?=[ \t]*\r?\n[ \t]*[\w-]+[ \t]*=)')
+_LONE_CR = re.compile(r"\r(?!\n)")
 _KEY = re.compile(r"[{(]\s*([^\s,]{1,80})")
 _NOT_WORKS = frozenset({"xdata", "control"})
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher", "howpublished")
@@ -85,7 +86,7 @@ def _write(kind: str, key: str, fields: Mapping[str, str]) -> str:
 def _split(path: Path, text: str) -> tuple[tuple[_Block, ...], tuple[Problem, ...]]:
     blocks, problems = [], []
     # BibTeX has no comments, but an author who puts % before an entry means it to be gone.
-    text = re.sub(r"(?m)^[ \t]*%.*@.*", "", text)
+    text = re.sub(r"(?m)^[ \t]*%.*@.*", "", _LONE_CR.sub("\n", text))
     found, lines = list(_blocks(text)), text.split("\n")
     for (line, raw, block), (next_line, _, _) in pairwise([*found, (len(lines) + 1, "", None)]):
         if block is None or any("=" in value and _LINE_BEFORE_FIELD.search(value) for value in block.fields.values()):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, Files
+from citelsp.prose.blocks import with_plain_newlines
 from citelsp.prose.sentence import Span
 from citelsp.reference import Reference
 
@@ -15,7 +16,7 @@ _KEY = re.compile(
       | (?<![\w-])(?:id|citation-key)["']?[ \t]*:\s*["']?([^\s"',}]+)          # CSL
       | \\(?:bibitem|harvarditem|bib|entry)\s*(?:\[[^\]]{0,500}\]\s*)?\{([^{}\s]+)\}
       | ^ID\ \ -\ (\S+)                                                        # RIS
-      | ^["']?([^\s"'\#-][^\s"']*?)["']?:[ \t]*\r?$                            # Hayagriva
+      | ^["']?([^\s"'\#-][^\s"']*?)["']?:[ \t]*$                               # Hayagriva
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
@@ -35,7 +36,7 @@ def key_spans(files: Files, reference: Reference) -> list[tuple[Path, Span]]:
 @lru_cache(maxsize=8)
 def _spans(text: str) -> dict[str, list[Span]]:
     spans = defaultdict(list)
-    for found in _KEY.finditer(text):
+    for found in _KEY.finditer(with_plain_newlines(text)):
         if found.lastindex:
             spans[found[found.lastindex]].append(Span(*found.span(found.lastindex)))
     return spans

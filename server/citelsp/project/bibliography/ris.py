@@ -35,8 +35,8 @@ def _item(record: defaultdict[str, list[str]]) -> dict[str, object]:
         return next((value for tag in tags.split() for value in record[tag]), "")
 
     authors = record["AU"] + record["A1"]
-    # Without an ID, Pandoc makes one of the family names and the year.
-    made = "_".join([*(name.partition(",")[0] for name in authors), first_year(first(_FIELDS["issued"]))])
+    # Without an ID, Pandoc makes one of each author's first word and the year.
+    made = "_".join([*(name.replace(",", " ").split(" ")[0] for name in authors), first_year(first(_FIELDS["issued"]))])
     item: dict[str, object] = {name: first(tags) for name, tags in _FIELDS.items()}
     item |= {"author": authors, "editor": record["ED"], "keyword": record["KW"]}
     return item | {"id": first("ID") or made, "type": _KINDS.get(first("TY"))}
