@@ -27,7 +27,7 @@ def project(folder, bibs, library="all.bib"):
     body = "\\begin{document}\nAll runs were made with Kestrel.\n\\end{document}\n"
     (paper / "main.tex").write_text(f"\\documentclass{{article}}\n{named}{body}")
     for name, text in bibs.items():
-        (paper / name).write_bytes(text.encode())
+        (paper / name).write_bytes(text.encode(errors="surrogateescape"))
     workspace = Workspace(folders=(paper,))
     draft = prepare(workspace, paper / "main.tex")
     return workspace, draft, suggest(draft, draft.sentences[0].end - 1)
@@ -68,3 +68,8 @@ def test_otherwise_the_author_is_told_what_to_do(tmp_path, bibs, advice):
     _, draft, found = project(tmp_path, bibs)
     answer = add_entry(draft.manuscript, found[0].reference)
     assert isinstance(answer, str) and advice in answer
+
+
+def test_an_editor_is_not_asked_to_open_and_save_a_file_with_latin_1_bytes(tmp_path):
+    _, draft, found = project(tmp_path, {"refs.bib": "% \udca9 1998\n" + OWN})
+    assert "not all UTF-8" in add_entry(draft.manuscript, found[0].reference)

@@ -7,7 +7,7 @@ from citelsp.errors import CitelspError
 from citelsp.project.bibliography.managers import exported_by
 from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES, libraries, references
 from citelsp.project.bibliography.writing.insertion import WRITABLE_SUFFIXES, insertion
-from citelsp.project.files import BIBLIOGRAPHY_LIMIT
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT, NotAllUtf8
 from citelsp.project.manuscript import Manuscript
 from citelsp.reference import Reference
 from citelsp.review.diagnostic import Edit
@@ -28,7 +28,10 @@ def add_library_entry(manuscript: Manuscript, key: str) -> Edit | str | None:
 def add_entry(manuscript: Manuscript, reference: Reference) -> Edit | str:
     """The edit that adds it to the first bibliography that is kept by hand; else what the author can do instead."""
     try:
-        return entry_edit(manuscript, destination(manuscript, reference.key), reference)
+        path = destination(manuscript, reference.key)
+        if isinstance(manuscript.files.read(path, BIBLIOGRAPHY_LIMIT), NotAllUtf8):
+            return f"Copy {reference.key} into {path.name} yourself: it is not all UTF-8, which an editor could spoil."
+        return entry_edit(manuscript, path, reference)
     except CitelspError as error:
         return str(error)
 
