@@ -41,7 +41,7 @@ def test_it_meets_the_schema(citelsp, paper, write, validator, keyword_model, mo
 def test_a_result_marks_the_word_and_its_fix_inserts_the_citation(citelsp, paper):
     [run] = citelsp("check", "--format", "sarif").json["runs"]
     assert [result["ruleId"] for result in run["results"]] == [*["citation-needed"] * 2, "citation-unfinished"]
-    assert {result["ruleId"] for result in run["results"]} == {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+    assert {result["ruleId"] for result in run["results"]} <= {rule["id"] for rule in run["tool"]["driver"]["rules"]}
     location = run["results"][0]["locations"][0]["physicalLocation"]
     region = location["region"]
     line = Path(location["artifactLocation"]["uri"]).read_text().split("\n")[region["startLine"] - 1]

@@ -79,6 +79,11 @@ class Manuscript:
     def sentences(self, path: Path) -> tuple[Sentence, ...]:
         return self._read(path).document.sentences
 
+    def is_wholly_read(self, path: Path) -> bool:
+        """No file that it includes is missing, and no paragraph of it was past a limit."""
+        has_gap = any(link.path == path for link in self._tree.faults)
+        return not has_gap and not any(warning.unread for warning in self.document(path).warnings)
+
     def below(self, path: Path) -> list[Path]:
         """The file and all that it includes."""
         return self._tree.below(path)

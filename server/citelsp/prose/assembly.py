@@ -119,12 +119,12 @@ class Assembly:
                     fields = (wording, base, paragraph, self._section, self._chapter, skipped)
                     sentences.append(tuple.__new__(Sentence, fields))
                 elif type(event) is Cited:
-                    self._citations.append(_placed(event.citation, base))
+                    self._citations.append(event.citation.moved(base))
                 elif type(event) is Reminder:
                     reminder = Reminder(base + event.offset, base + event.end, event.in_text)
                     self._reminders[reminder.offset] = reminder, base
                 elif type(event) is Listed:
-                    self._listed.append(_placed(event.citation, base))
+                    self._listed.append(event.citation.moved(base))
                 else:
                     self._follow(event, base + event.offset)
         if self._ignore_file:
@@ -244,11 +244,6 @@ class Assembly:
         self._excuse_unread()
         self._open.clear()
         self._skipped_section = None
-
-
-def _placed(citation: Citation, base: int) -> Citation:
-    start, end, keys, command, (keys_start, keys_end), narrative, *_ = citation
-    return Citation(base + start, base + end, keys, command, Span(base + keys_start, base + keys_end), narrative)
 
 
 def _with_reminders(document: Document, found: Iterable[tuple[Reminder, int]]) -> Document:

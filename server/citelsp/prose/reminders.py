@@ -37,11 +37,18 @@ _IN_TEXT = re.compile(
     r"\((?P<round>[^()\[\]\U000f0000-\U0010fffd\ue000-\ue002]{3,100})\)"
     r"|\[(?P<square>[^()\[\]\U000f0000-\U0010fffd\ue000-\ue002]{1,100}|\[\w+\])\]"
     rf"|\b(?P<bare>(?:TODO|FIXME):? (?:cite(?: this)?|(?:add |needs? )?(?:an? )?{_SOURCE})(?=\s*(?:$|[.,;]|[A-Z]))"
-    r"|(?:CITATIONS?|REFS?) NEEDED|CITE(?:ME)?(?![\w-]))"
+    r"|(?:CITATIONS?|REFS?) NEEDED|(?<![Tt]he )CITE(?:ME)?(?![\w-])"
+    rf"|^(?i:(?:add|needs?) (?:an? )?{_SOURCE}|{_SOURCE} needed)(?=\.? ?$))"  # all that a footnote says
 )
 _WORTH_A_LOOK = re.compile(r"cit|ref|source|\[\?", re.IGNORECASE)
-# "1.00 (ref)" is the level that others are compared with, and "Research Excellence Framework (REF)" an abbreviation.
-_OTHER_MEANING = re.compile(r"(?:(?<![\w.-])[01](?:\.0+)?|(?i:\breferences?|\br\w+[ -]e\w+[ -]f\w+))\s$")
+_BARE_LIST = re.compile(
+    r"(?i)(?:(?:see|also|e\.g\.|cf\.),? )*(?:refs?|cite|citation)(?:[,;] ?(?:refs?|cite|citation))*"
+)
+# "1.00 (ref)" is the level that others are compared with, and the rest are abbreviations.
+_OTHER_MEANING = re.compile(
+    r"(?:(?<![\w.-])[01](?:\.0+)?\s\(\w+\.?|(?i:\breferences? \(\w+\.?)|[Rr]eference \w+ \(Ref"
+    r"|(?i:\br\w+[ -]e\w+[ -]f\w+) \(REF)\)$"
+)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -51,10 +58,11 @@ def is_placeholder_key(key: str) -> bool:
 
 def asks_for_citation(remark: str, is_comment: bool) -> bool:
     """Of a comment or an editorial note. Comments also hold old prose and headings, so they must be plainer."""
-    if len(remark) > _LONGEST or not _WORTH_A_LOOK.search(remark) or (is_comment and re.search(r"\\\w", remark)):
+    if len(remark) > _LONGEST or not _WORTH_A_LOOK.search(remark):
         return False
     text, is_task = _without_labels(remark)
-    if _CROSS_REFERENCE.search(text):
+    is_old_markup = is_comment and re.search(r"(?i)^\W*\\\w" if is_task else r"\\\w", remark)
+    if is_old_markup or _CROSS_REFERENCE.search(text):
         return False
     if is_task or not is_comment:
         clauses = _CLAUSE.split(text)
@@ -84,8 +92,9 @@ def _is_reminder(brackets: re.Match[str], before: str) -> bool:
         # In a legend, "(reference)" and "(source)" say what a thing is.
         is_label = words.lower().startswith("source") or (brackets["round"] and words.lower() == "reference")
         ends_sentence = brackets.string.startswith(".", brackets.end()) and words.lower() == "reference"
-        return not _OTHER_MEANING.search(before) and bool(is_task or words.isupper() or ends_sentence or not is_label)
-    if _REQUEST.match(words):
+        is_meant = is_task or words.isupper() or ends_sentence or not is_label
+        return is_meant and not _OTHER_MEANING.search(before + brackets[0])
+    if _REQUEST.match(words) or _BARE_LIST.fullmatch(words):
         return True
     named = _NAMES_A_SOURCE.match(words)
     if not named or is_task:

@@ -36,6 +36,11 @@ class Citation(NamedTuple):
     after_punctuation: bool = False  # it follows the full stop or comma, as superscripts do
     in_note: bool = False  # it prints as a footnote, so it is never a word of the sentence
 
+    def moved(self, by: int) -> "Citation":
+        """Only what the command itself says, at other offsets."""
+        start, end, keys, command, (keys_start, keys_end), narrative, *_ = self
+        return Citation(start + by, end + by, keys, command, Span(keys_start + by, keys_end + by), narrative)
+
     @property
     def unfinished(self) -> bool:
         """It is empty, or a key is a reminder such as TODO."""

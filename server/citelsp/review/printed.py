@@ -27,23 +27,19 @@ def rows(draft: Draft) -> list[tuple[int, Document]]:
         draft.memo[rows] = [
             (table.start + start, row)
             for table in draft.document.tables
-            for start, row in _rows(draft.format, draft.source[table.start : table.end], definitions)
-            if not is_switched_off(draft, table)
+            if (read := _rows(draft.format, draft.source[table.start : table.end], definitions))
+            and not is_switched_off(draft, table)
+            for start, row in read
         ]
     return cast(list[tuple[int, Document]], draft.memo[rows])
 
 
-def citing_sentences(draft: Draft) -> list[Sentence]:
-    """Those that cite in any way or name authors, in tables too, unless they are switched off."""
-    if citing_sentences not in draft.memo:
+def printed_sentences(draft: Draft) -> list[Sentence]:
+    """In tables too, unless they are switched off."""
+    if printed_sentences not in draft.memo:
         in_tables = (moved(sentence, start) for start, row in rows(draft) for sentence in row.sentences)
-        draft.memo[citing_sentences] = [
-            sentence
-            for sentence in (*draft.sentences, *in_tables)
-            if (sentence.wording.citations or " et al" in sentence.wording.mapped.text)
-            and sentence.skipped != SWITCHED_OFF
-        ]
-    return cast(list[Sentence], draft.memo[citing_sentences])
+        draft.memo[printed_sentences] = [one for one in (*draft.sentences, *in_tables) if one.skipped != SWITCHED_OFF]
+    return cast(list[Sentence], draft.memo[printed_sentences])
 
 
 def reminders(draft: Draft) -> Iterator[tuple[Reminder, Sentence | None, bool]]:
@@ -52,15 +48,6 @@ def reminders(draft: Draft) -> Iterator[tuple[Reminder, Sentence | None, bool]]:
         for offset, end, in_text, index in document.reminders:
             sentence = None if index is None else moved(document.sentences[index], start)
             yield Reminder(start + offset, start + end, in_text), sentence, document is not draft.document
-
-
-def sentence_holding(draft: Draft, offset: int) -> Sentence | None:
-    if (index := draft.document.sentence_at(offset)) is not None:
-        return draft.sentences[index]
-    for start, row in rows(draft):
-        if start <= offset and (index := row.sentence_at(offset - start)) is not None:
-            return moved(row.sentences[index], start)
-    return None
 
 
 def sentence_to_quote(draft: Draft, span: Span) -> Sentence:
@@ -89,4 +76,5 @@ def moved(sentence: Sentence, by: int) -> Sentence:
 @lru_cache(maxsize=256)
 def _rows(format: Format, table: str, definitions: Definitions) -> tuple[tuple[int, Document], ...]:
     lines = [line for line in _LINE.finditer(table) if _WORTH_READING.search(line[0])][:_MOST_ROWS]
-    return tuple((line.start(), format.parse(line[0], definitions)) for line in lines)
+    read = ((line.start(), format.parse(line[0], definitions)) for line in lines)
+    return tuple((start, row) for start, row in read if row.sentences or row.reminders)

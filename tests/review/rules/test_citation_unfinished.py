@@ -14,7 +14,9 @@ def paper(folder, body, name="a.tex", **more):
     "reminder",
     """(ref)|(REF)|(refs)|(references)|(cite?)|(cite Kuriyan)|(cite Smith 2019 and others)|[CITE]|[CITATIONS?]|[?]|[??]
     |[citation needed]|[ref]|(need ref)|(add citation)|(TODO: cite)|(ref Kuriyan)|(REF: the 2019 review)|(source?)
-    |[refs needed]|CITE|CITATION NEEDED|(citation)|[JS: needs a reference]""".replace("\n    ", "").split("|"),
+    |[refs needed]|CITE|CITATION NEEDED|(citation)|(see REF)|[ref, ref]|[JS: needs a reference]""".replace(
+        "\n    ", ""
+    ).split("|"),
 )
 def test_reminders_in_the_text(reminder):
     text = f"Reeds filter water {reminder}, we think."
@@ -27,7 +29,14 @@ def test_reminders_in_the_text(reminder):
         *("as in (ref. 12)", "(refs. 3, 4)", "the reference genome", "(reference genome)", "(references therein)"),
         *("the Research Excellence Framework (REF)", "odds of 1.00 (ref)", "White (reference) and Black", "f(ref)"),
         *("(cited in Smith)", "(citation counts)", "(source: World Bank)", "an emitter (source)", "(ref S1)", "(?)"),
-        *("CITE-seq", "(add ref to Section 3)", "(needs a reference frame)", "(cite as Smith)", "(see references)"),
+        *(
+            "a reference sentence (Ref)",
+            "CITE-seq",
+            "(add ref to Section 3)",
+            "(needs a reference frame)",
+            "(cite as Smith)",
+            "(see references)",
+        ),
     ],
 )
 def test_other_text_is_no_reminder(text):
@@ -43,6 +52,7 @@ def test_other_text_is_no_reminder(text):
         *((text, False, False) for text in ("shorten this", "TODO: fix references", "add ref to Section 2", "")),
         *((text, False, False) for text in ("TODO do not cite this", "Source: World Bank", "ref: https://a.org/b")),
         ("We need a reference frame in which the river rests.", False, False),
+        (r"TODO: cite the paper on \emph{moss}", True, True),
         (r"Old prose \todo{add citation}", False, False),
     ],
 )
@@ -70,6 +80,7 @@ def test_placeholder_keys():
         ("a.tex", "Reeds do it.\r\n% TODO cite\r\nSo on.", "% TODO cite", "Reeds do it~\\citep{}.\r\nSo on."),
         ("a.tex", "So on.\n\n% need refs\nReeds do it.", "% need refs", "So on.\n\nReeds do it~\\citep{}."),
         ("a.tex", r"Reeds filter water \citet{citeme}.", r"\citet{citeme}", r"Reeds filter water \citet{}."),
+        ("a.tex", r"Reeds do.\footnote{Add citation}", "Add citation", r"Reeds do.\footnote{\citep{}}"),
         ("a.md", "Reeds filter water [citation needed].", "[citation needed]", "Reeds filter water [@]."),
         ("a.md", r"Reeds filter water **\[?\]**.", r"**\[?\]**", "Reeds filter water [@]."),
         (

@@ -2,7 +2,7 @@ r"""Writing \cite and its kin, and choosing one from the class and packages."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from citelsp.formats.latex.source import Cursor, Source
 from citelsp.formats.style import SETTING_START, Filling, Style, reminder_span
@@ -28,6 +28,7 @@ _LOADS_NATBIB = re.compile(
     r"natbib|acl.*|[en]a?acl.*|emnlp.*|coling.*|colm.*|neurips.*|nips.*|icml.*|iclr.*|tmlr|jmlr.*|aastex.*|emulateapj"
     r"|mnras|aa|jfm|copernicus|ametsoc.*|jss"
 )
+_WITHOUT_AUTHORS = frozenset("plain unsrt abbrv alpha acm siam ieeetr IEEEtran splncs04 naturemag vancouver".split())
 _SUPERSCRIPT_PACKAGES = frozenset({"achemso", "overcite", "rsc", "nature"})
 _SUPERSCRIPT_OPTIONS = frozenset({"super", "superscript"})
 _BIBLATEX_SUPERSCRIPTS = re.compile(r"autocite=superscript|(?:cite)?style=(?:nature|chem-(?:acs|rsc|angew))")
@@ -38,6 +39,7 @@ _BIBLATEX_NOTES = re.compile(r"autocite=footnote|(?:cite)?style=(?:ext-)?(?:verb
 class LatexStyle(Style):
     biblatex: bool | None = None  # whether it is loaded; None without a preamble to tell
     autocite_in_notes: bool = False
+    knows_authors: bool = field(default=True, compare=False)  # else natbib's \citet prints "(author?)"
 
     spaces = ("~", " ", "\\,", "\\ ")
     asides = (
@@ -66,7 +68,8 @@ class LatexStyle(Style):
         assert isinstance(usual, LatexStyle)
         if only_narrative and self.command == "autocite" and usual.biblatex is False:
             return usual  # REVTeX has a \textcite too
-        return replace(self, biblatex=usual.biblatex, autocite_in_notes=usual.autocite_in_notes)
+        known = replace(self, biblatex=usual.biblatex, autocite_in_notes=usual.autocite_in_notes)
+        return replace(known, knows_authors=usual.knows_authors)
 
     def placed(self, source: str, sentence: Sentence, placement: Placement) -> tuple[int, Style]:
         style, wording = self._without_a_note(sentence.wording.kind), sentence.wording
@@ -110,7 +113,7 @@ class LatexStyle(Style):
 
     def narrative(self, keys: Sequence[str], after: str = "") -> str | None:
         is_biblatex = self.biblatex or self.command in ("autocite", "parencite")
-        command = "textcite" if is_biblatex else "citet" if self.command == "citep" else None
+        command = "textcite" if is_biblatex else "citet" if self.command == "citep" and self.knows_authors else None
         return command and f"\\{command}{f'[{after}]' if after else ''}{{{self.written(keys)}}}"
 
     def fill(self, source: str, citation: Citation, keys: Sequence[str]) -> Filling:
@@ -152,4 +155,5 @@ def style_from_packages(outlines: Sequence[Outline]) -> Style:
         return LatexStyle("cite", "", after_punctuation=True, biblatex=biblatex)
     has_natbib = any(_LOADS_NATBIB.fullmatch(name) and "nonatbib" not in given for name, given in options.items())
     has_natbib = has_natbib or "natbibapa" in of("apacite") or "authoryear" in shared
-    return LatexStyle("citep" if has_natbib else "cite", "~", biblatex=biblatex)
+    knows_authors = not any(found.bibliography_style in _WITHOUT_AUTHORS for found in outlines)
+    return LatexStyle("citep" if has_natbib else "cite", "~", biblatex=biblatex, knows_authors=knows_authors)

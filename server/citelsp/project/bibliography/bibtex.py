@@ -82,6 +82,14 @@ def _write(kind: str, key: str, fields: Mapping[str, str]) -> str:
     return f"@{kind}{{{key},\n{lines}}}"
 
 
+@lru_cache(maxsize=2048)
+def written_fields(entry: str) -> dict[str, str]:
+    """Those of a `Reference.raw` that are not empty, as plain text. Not to be changed."""
+    block = _mended(entry)
+    fields = ((name, plain(_value(written, {}))) for name, written in (block.fields.items() if block else ()))
+    return {name: value for name, value in fields if value}
+
+
 @lru_cache(maxsize=16)
 def _split(path: Path, text: str) -> tuple[tuple[_Block, ...], tuple[Problem, ...]]:
     blocks, problems = [], []

@@ -1,0 +1,180 @@
+"""One key that is defined twice, or one work that is cited under two keys."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import cast
+
+from citelsp.reference import Reference, same_family, squeezed
+from citelsp.review.diagnostic import Diagnostic, Fix, Rule
+from citelsp.review.draft import Draft
+from citelsp.review.keys import (
+    Entries,
+    at_citation,
+    at_entry,
+    cited_anywhere,
+    cited_in,
+    entries_of,
+    fields_of,
+    is_bibtex,
+    may_report_in,
+    rekeyed,
+)
+
+_PAPERS = ("article", "inproceedings", "conference", "incollection", "")
+_PARTS = ("inbook", "incollection", "inproceedings", "conference")
+_SAY_WHAT_IT_IS = ("type", "genre", "note", "howpublished", "publisher")
+_OTHER_WORK = re.compile(r"(?i)thesis|software|data ?set|patent|\btalk\b|zenodo|dryad")
+_SHORT_TITLE = 3  # words; "Editorial" and "Reply to Smith" say little
+
+
+def _check(draft: Draft) -> Iterator[Diagnostic]:
+    if entries := entries_of(draft):
+        yield from _repeated_keys(draft, entries)
+        yield from _repeated_but_for_case(draft, entries)
+        for kept, dropped, reason in _pairs(draft, entries):
+            spelt = _spellings(draft, draft.path, entries, dropped)
+            citing = (one for one in draft.document.citations if not spelt.isdisjoint(one.keys))
+            places = (at_citation(draft, one, min(spelt.intersection(one.keys))) for one in citing)
+            if place := next(filter(None, places), None):
+                yield Diagnostic(RULE, draft.path, place[0], _message(kept, dropped, reason), place[1])
+
+
+def _repeated_keys(draft: Draft, entries: Entries) -> Iterator[Diagnostic]:
+    """A chapter reports those that it cites, and the root all."""
+    manuscript = draft.manuscript
+    cited = filter(None, map(entries.find, cited_in(manuscript, draft.path)))
+    in_sight = manuscript.root == draft.path or draft.path in entries.paths
+    for entry in entries.repeated if in_sight else {one.key: one for one in cited if one.repeats}.values():
+        (first, first_span, _), *later = at_entry(draft, entry)
+        for path, span, quoted in later:
+            is_list = not entry.kind or path.suffix == ".bbl"  # each chapter may have its own
+            if span.end and may_report_in(draft, path) and (path == first or not (is_list or _are_apart(draft))):
+                where = f"line {draft.lines(first).position(first_span.start).line} of {first.name}"
+                yield Diagnostic(
+                    RULE, path, span, f"The key {entry.key} is defined already, on {where}.", quoted, key=entry.key
+                )
+
+
+def _repeated_but_for_case(draft: Draft, entries: Entries) -> Iterator[Diagnostic]:
+    for key in dict.fromkeys(map(str.lower, cited_in(draft.manuscript, draft.path))) if entries.ignores_case else ():
+        group = entries.in_any_case.get(key, [])
+        for entry in filter(is_bibtex, group[1:]):
+            if entry.path == group[0].path or not _are_apart(draft):
+                path, span, quoted = at_entry(draft, entry)[0]
+                message = f"The key {entry.key} is defined already, as {group[0].key}: BibTeX ignores case."
+                yield Diagnostic(RULE, path, span, message, quoted, key=entry.key)
+
+
+def _are_apart(draft: Draft) -> bool:
+    """The files may never be read together: nothing names them, or each chapter names its own."""
+    manuscript = draft.manuscript
+    naming = sum(bool(manuscript.outline(path).bibliographies) for path in manuscript.paths)
+    return naming > 1 or manuscript.bibliography_standing == "guessed"
+
+
+def _pairs(draft: Draft, entries: Entries) -> Iterator[tuple[Reference, Reference, str]]:
+    """The entry to keep, the one to drop, and what they share; where this file is the first to cite the latter."""
+    manuscript = draft.manuscript
+    for key in dict.fromkeys(entry.key for entry in map(entries.find, cited_in(manuscript, draft.path)) if entry):
+        if key not in entries.alike:
+            continue
+        entry = entries.exact[key]
+        twins = [other for other in entries.alike[key] if _shared(entry, other)]
+        cited = _citations_by_entry(draft, entries) if twins else {}
+        same = {other.key: other for other in twins if other.key in cited}
+        ranks = {key: (-count, order) for order, (key, count) in enumerate(cited.items())} if same else {}
+        kept = min((entry, *same.values()), key=lambda one: (one.is_preprint, ranks.get(one.key)))
+        citing = (path for path in manuscript.paths if _spellings(draft, path, entries, entry))
+        if kept is not entry and next(citing, None) == draft.path:
+            yield kept, entry, _shared(entry, kept)
+
+
+def _citations_by_entry(draft: Draft, entries: Entries) -> dict[str, int]:
+    if _citations_by_entry not in draft.memo:
+        counts: dict[str, int] = {}
+        for key, count in cited_anywhere(draft).items():
+            if entry := entries.find(key):
+                counts[entry.key] = counts.get(entry.key, 0) + count
+        draft.memo[_citations_by_entry] = counts
+    return cast(dict[str, int], draft.memo[_citations_by_entry])
+
+
+@lru_cache(maxsize=1024)
+def _shared(one: Reference, other: Reference) -> str:
+    """What shows them to be one work, or nothing."""
+    same_title = squeezed(one.title) == squeezed(other.title) != ""
+    same_author = bool(one.authors and other.authors) and same_family(one.authors[0], other.authors[0])
+    # Chapters often carry the DOI of their book.
+    if same_title or not (one.kind in _PARTS or other.kind in _PARTS):
+        for name, first, second in (("DOI", one.doi, other.doi), ("arXiv id", one.arxiv, other.arxiv)):
+            if first == second != "" and (same_title or same_author or not (one.title and other.title)):
+                return name
+    return "title and first author" if same_title and same_author and not _are_in_a_series(one, other) else ""
+
+
+def _are_in_a_series(one: Reference, other: Reference) -> bool:
+    """Editions, volumes, yearly reports and the thesis or patent behind a paper keep its title and author."""
+    if one.is_preprint != other.is_preprint:
+        return False
+    if one.kind in _PAPERS and other.kind in _PAPERS:
+        in_one_journal = one.venue and one.venue == other.venue
+        return one.year != other.year and bool(in_one_journal or len(one.title.split()) <= _SHORT_TITLE)
+    first, second = fields_of(one), fields_of(other)
+    if one.kind != other.kind:
+        described = (text for fields in (first, second) for name, text in fields.items() if name in _SAY_WHAT_IT_IS)
+        return any(map(_OTHER_WORK.search, (one.kind, other.kind, *described)))
+    numbers = ("edition", "volume", "version", "number", "chapter")
+    return one.year != other.year or any(first.get(name) != second.get(name) for name in numbers)
+
+
+def _spellings(draft: Draft, path: Path, entries: Entries, entry: Reference) -> set[str]:
+    """The keys by which a file cites the entry."""
+    names = {name.lower() for name in (entry.key, *entry.aliases)}
+    return {key for key in cited_in(draft.manuscript, path) if key.lower() in names and entries.find(key) is entry}
+
+
+def _message(one: Reference, other: Reference, reason: str) -> str:
+    first, second = sorted((one.key, other.key))
+    return f"{first} and {second} are one work, cited under two keys: they have the same {reason}."
+
+
+def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
+    entries = entries_of(draft)
+    for kept, dropped, reason in _pairs(draft, entries) if entries else ():
+        if entries and _message(kept, dropped, reason) == diagnostic.message:
+            is_certain = reason == "DOI" and squeezed(kept.title) == squeezed(dropped.title)
+            fixes = _merged(draft, entries, dropped, kept, is_certain), _merged(draft, entries, kept, dropped, False)
+            return [fix for fix in fixes if fix.edits]
+    return []
+
+
+def _merged(draft: Draft, entries: Entries, old: Reference, new: Reference, is_certain: bool) -> Fix:
+    manuscript = draft.manuscript
+    edits = [
+        rekeyed(manuscript, path, citation, key, new.key)
+        for path in manuscript.paths
+        for citation in (*manuscript.document(path).citations, *manuscript.document(path).listed)
+        for key in citation.keys
+        if entries.find(key) is old
+    ]
+    advice = "" if all(edits) else f"Some citations of {old.key} are not spelt out, and are left for you to change."
+    title = f"Cite {new.key} wherever {old.key} is cited"
+    return Fix(title, tuple(dict.fromkeys(filter(None, edits))), advice=advice, safe=is_certain and all(edits))
+
+
+def _identity(found: Diagnostic) -> str:
+    """Neither a line's number nor the sentence that happens to cite it first."""
+    return f"({found.code}) {found.message.partition(',')[0]}"
+
+
+RULE = Rule(
+    code="reference-duplicate",
+    title="Duplicate reference",
+    noun="duplicate reference",
+    advice="A key is defined twice, or one work is cited under two keys and will be listed twice. Keep one.",
+    check=_check,
+    fixes=_fixes,
+    identity=_identity,
+)
