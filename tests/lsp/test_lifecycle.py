@@ -91,6 +91,12 @@ def test_a_malformed_message_gets_an_error(plain, body, code):
     assert plain.request("citelsp/status")
 
 
+def test_a_stray_byte_within_a_string_does_not_lose_the_message(plain):
+    body = b'{"jsonrpc": "2.0", "id": "latin", "method": "citelsp/status", "params": {"text": "caf\xe9"}}'
+    plain.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    assert "device" in plain.answer("latin")
+
+
 def test_wrong_requests_are_answered_and_wrong_notifications_ignored(plain, project):
     unopened = {"textDocument": {"uri": (project / "a.md").as_uri(), "version": 2}}
     plain.notify("textDocument/didChange", unopened | {"contentChanges": [{"text": ""}]})

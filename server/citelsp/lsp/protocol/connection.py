@@ -49,7 +49,7 @@ class Connection(JsonRPCProtocol):
 
     def receive(self, body: bytes) -> None:
         try:
-            message = json.loads(body)
+            message = json.loads(body.decode(errors="replace"))  # some editors pass on a file's stray bytes
         except (ValueError, RecursionError) as error:
             return self._refuse(None, JsonRpcParseError.of(error))
         if not isinstance(message, dict) or not isinstance(message.get("id"), int | str | None):
