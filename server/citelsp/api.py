@@ -90,7 +90,7 @@ def _report(inputs: Inputs) -> Report:
 
 def _public(draft: Draft, found: Diagnostic) -> Finding:
     line, column = draft.lines(found.path).position(found.offset)
-    ranked = candidates(draft, found.offset) if found.places else ()
+    ranked = candidates(draft, found.places[0]) if found.places else ()
     return Finding(
         code=found.code,
         id=id_of(found),

@@ -82,9 +82,9 @@ def fitting_references(monkeypatch):
     from citelsp.project.bibliography.reading import references
     from citelsp.review.suggestions import Suggestion
 
-    def suggest(draft, offset):
+    def suggest(draft, offset, hint):
         entries = enumerate(reversed(references(draft.manuscript)))
-        return [Suggestion(entry, 0.5 / (1 + rank), rank == 0, "", False) for rank, entry in entries]
+        return [Suggestion(entry, 0.5 / (1 + rank), rank == 0, "", False, rank == 0) for rank, entry in entries]
 
     monkeypatch.setattr("citelsp.review.suggestions.suggest", suggest)
 

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.review import test_names
+
 EMPTY = "Insert an empty citation"
 NAMED = "Glacier retreat can be forecast from satellite images with GlacierNet.\n"
 CITE = "Cite Okafor and Lind 2019, GlacierNet"
@@ -116,3 +118,28 @@ def test_completing_an_entry_from_a_library_appends_it(plain, with_library):
     (request,) = plain.sent("workspace/applyEdit")
     (edit,) = request["edit"]["changes"][(with_library / "refs.bib").as_uri()]
     assert "@article{okafor2019," in edit["newText"]
+
+
+def test_a_reference_can_be_cited_in_any_sentence_but_no_light_bulb_says_so(capable, project):
+    buffer = capable.open(project / "a.tex", "Rivers~\\cite{brandt2004} run low in late summer.\n")
+    assert capable.pull(buffer) == []
+    cursor = buffer.range(*[buffer.text.index("ate")] * 2)
+    action = capable.actions(buffer, cursor, triggerKind=1)["Cite a reference here"]
+    assert buffer.edited(*action["edit"]["documentChanges"][0]["edits"]).endswith("summer~\\cite{}.\n")
+    assert action["command"]["command"] == "citelsp.placeCursor"
+    assert capable.actions(buffer, cursor, triggerKind=2) == capable.actions(buffer, cursor, only=["quickfix"]) == {}
+    assert "Cite a reference here" in capable.actions(buffer, buffer.range(0, 30), triggerKind=2)
+
+
+def test_each_name_of_a_list_has_its_own_fixes_hover_and_hint(capable, project):
+    (project / "refs.bib").write_text(test_names.BIB)
+    capable.configure({"inlayHints": True})
+    buffer = capable.open(project / "a.tex", "We use PyTorch~\\cite{paszke2019}, NumPy and SciPy.\n")
+    (found,) = capable.pull(buffer)
+    spans = [found["range"], *(one["location"]["range"] for one in found["relatedInformation"])]
+    hints = capable.request("textDocument/inlayHint", buffer.identifier | {"range": buffer.range(0, len(buffer.text))})
+    assert [hint["position"] for hint in hints] == [span["end"] for span in spans]
+    for span, name, key in zip(spans, ("NumPy", "SciPy"), ("harris2020", "virtanen2020"), strict=True):
+        first, *_ = capable.actions(buffer, span).values()
+        assert f"{name}~\\cite{{{key}}}" in buffer.edited(*first["edit"]["documentChanges"][0]["edits"])
+        assert key in capable.at("hover", buffer, buffer.offset(span["start"]))["contents"]["value"]

@@ -47,3 +47,23 @@ def test_a_huge_bibliography_is_narrowed_by_what_is_typed(plain, project):
     _, narrowed = complete(plain, project / "b.tex", "It is so~\\cite{key599|}.")
     assert everything["isIncomplete"] and len(everything["items"]) == 500
     assert [item["label"] for item in narrowed["items"]] == ["key599x"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("a.tex", "~\\cite{okafor2019, |}."), ("a.tex", "~\\cite{okafor2019, |"), ("a.md", " [@okafor2019; @|].")],
+)
+def test_a_key_that_the_citation_holds_is_not_offered_again(plain, project, name, typed):
+    buffer, answer = complete(plain, project / name, NAMED + typed)
+    (item,) = answer["items"]
+    assert buffer.edited(item["textEdit"]) == NAMED + typed.replace("|", "brandt2004")
+
+
+def test_a_space_asks_anew_only_after_a_comma(plain, project):
+    buffer = plain.open(project / "a.tex", "It is so~\\cite{ okafor2019, }.")
+    asked = buffer.identifier | {"context": {"triggerKind": 2, "triggerCharacter": " "}}
+    first, second = (
+        plain.request("textDocument/completion", asked | {"position": buffer.position(buffer.text.index(before))})
+        for before in ("okafor", "}")
+    )
+    assert (first, len(second["items"])) == (None, 1)

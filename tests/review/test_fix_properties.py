@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from citelsp.review.citing import citation_at, place_in
 from citelsp.review.draft import prepare
-from citelsp.review.rules.citation_needed import citation_at, place_in
 from tests.project.layouts import lay_out
 from tests.review.generated import manuscript
 

@@ -20,8 +20,8 @@ def applied(draft, edit):
 @pytest.fixture(autouse=True)
 def fitting_keys(monkeypatch):
     """No citation can hold the first."""
-    fitting = [Suggestion(Reference(key=key), 0.5, True, "", False) for key in ("k }", "k.")]
-    monkeypatch.setattr("citelsp.review.suggestions.suggest", lambda draft, offset: fitting)
+    fitting = [Suggestion(Reference(key=key), 0.5, True, "", False, True) for key in ("k }", "k.")]
+    monkeypatch.setattr("citelsp.review.suggestions.suggest", lambda draft, offset, hint: fitting)
 
 
 def test_a_fix_cites_a_key_or_leaves_the_cursor_where_one_goes(tmp_path):
@@ -68,5 +68,16 @@ def test_filling_an_unfinished_citation_keeps_what_stands_beside_it(tmp_path, na
 def test_switching_a_file_off_silences_it(tmp_path, name, text):
     draft = draft_of(tmp_path, name, text)
     assert draft.wanted and diagnose(draft)
-    silenced = draft_of(tmp_path, name, applied(draft, switch_off(draft)))
+    silenced = draft_of(tmp_path, name, applied(draft, *switch_off(draft)))
     assert (silenced.wanted, diagnose(silenced)) == ((), [])
+
+
+@pytest.mark.parametrize("ending", [".", r"~\cite{TODO}.", " (ref)."])
+def test_the_empty_citation_comes_first_unless_the_reference_is_sure(tmp_path, monkeypatch, ending):
+    likely = [Suggestion(Reference(key="k"), 0.5, True, "", False)]
+    monkeypatch.setattr("citelsp.review.suggestions.suggest", lambda draft, offset, hint: likely)
+    draft = draft_of(tmp_path, "a.tex", f"Reeds filter river water{ending}")
+    (finding,) = diagnose(draft.with_flags([Flag(draft.sentences[0], Prediction(3, 0.9, True))] * (ending == ".")))
+    empty, keyed = finding.rule.fixes(finding, draft)
+    assert (applied(draft, *empty.edits), keyed.key) == (r"Reeds filter river water~\cite{}.", "k")
+    assert applied(draft, *empty.edits)[empty.edits[0].start + empty.cursor :] == "}."

@@ -155,3 +155,18 @@ def test_importing_is_light_and_ranking_needs_no_torch():
         "assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("hint", "key"),
+    [("cite Weber", "weber1998"), ("ng 2015", "ruiz2015"), ("TODO add the birdsong paper", "okoro2011")],
+)
+def test_the_words_of_a_reminder_count(tmp_path, hint, key):
+    best = suggest(*draft_of(tmp_path, "This has been known for a long time|."), hint=hint)[0]
+    assert (best.key, best.fits) == (key, True) and "reminder" in best.reason
+
+
+def test_nothing_is_sure_where_the_reminder_names_someone_else(tmp_path):
+    draft, offset = draft_of(tmp_path, "Braided rivers transport most of their sediment in floods|.")
+    hints = ("", "TODO: add a citation", "cite Kuriyan")
+    assert [suggest(draft, offset, hint=hint)[0].sure for hint in hints] == [True, True, False]

@@ -1,6 +1,7 @@
 """A published reference list holds only what is cited, under numbers. This makes it like one that an author keeps."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -10,6 +11,8 @@ from citelsp.reference import Reference
 from citelsp.suggest.term_index import Table, TermIndex
 from citelsp.suggest.terms import WORD, fold, is_stop_word, stem_list
 
+BORROWED = "borrowed"  # the field of a paper whose references come from the lists of others
+_SCHOLAR_KEY = re.compile(r"[a-z]+\d{4}[a-z]{2}\w*")
 _KEY_STYLES = ("scholar", "scholar", "author-year", "author-year", "reminder", "mixed")
 _ORDERS = ("alphabetical", "alphabetical", "shuffled", "shuffled", "as written", "as written")
 
@@ -37,6 +40,18 @@ class Shelf:
                     seen.add(_title(reference))
                     borrowed.append(replace(reference, key=f"{reference.key} {number}"))
         return random.sample(borrowed, min(count, len(borrowed)))
+
+
+def by_scholar_key(references: Iterable[Reference]) -> dict[str, Reference]:
+    """Keys such as he2016deep name the same work in every paper, also in those that come without their list."""
+    known: dict[str, Reference] = {}
+    for reference in references:
+        words = [word for word in WORD.findall(fold(reference.title)) if word not in ("a", "an", "the", "on")]
+        if words and reference.authors and reference.year:
+            usual = "".join(WORD.findall(fold(reference.authors[0]))) + reference.year + words[0]
+            for key in filter(_SCHOLAR_KEY.fullmatch, (usual, reference.key)):
+                known.setdefault(key, replace(reference, key=key))
+    return known
 
 
 def unused_count(cited: int, random: Random) -> int:

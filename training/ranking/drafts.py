@@ -6,13 +6,14 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+from citelsp.prose.names import name_before
 from citelsp.prose.sentence import Citation, Sentence
 from citelsp.reference import Reference
 from citelsp.suggest.entries import Entries
 from citelsp.suggest.term_index import Table
 from citelsp.suggest.usage import Question, Usage
 from training.corpora.papers import Paper
-from training.ranking.bibliographies import Shelf, authors_keys, in_some_order, unused_count
+from training.ranking.bibliographies import BORROWED, Shelf, authors_keys, in_some_order, unused_count
 
 _LIFTS, _MOST_QUESTIONS = 2, 25
 _LIFTED_SHARES = (0.1, 1 / 3, 1 / 3, 1 / 3, 0.8)
@@ -29,6 +30,7 @@ class Task(NamedTuple):
 class Exercise(NamedTuple):
     usage: Usage
     tasks: list[Task]
+    lost: dict[int, list[int]]  # by a sentence's position, the rows of all the citations that were lifted from it
 
 
 def make_exercises(paper: Paper, shelf: Shelf, rarity: Table, random: Random, *, scrap: bool) -> Iterator[Exercise]:
@@ -57,11 +59,14 @@ def make_exercises(paper: Paper, shelf: Shelf, rarity: Table, random: Random, *,
             question = Question(usage.sentences[position], position, word, held)
             allowed = usage.candidates(question)
             tasks.append(Task(question, [rows[key] for key in answers if key in rows and allowed[rows[key]]]))
-        yield Exercise(usage, tasks)
+        lost: dict[int, list[int]] = {}
+        for (position, _, _), answers in wanted:
+            lost.setdefault(position, []).extend(rows[key] for key in answers if key in rows)
+        yield Exercise(usage, tasks, lost)
 
 
 def has_own_keys(paper: Paper) -> bool:
-    return paper.field != "life-sciences"
+    return paper.field not in ("life-sciences", BORROWED)
 
 
 def _scrap(sentences: Sequence[Sentence], known: dict[str, Reference], random: Random) -> Sequence[Sentence]:
@@ -95,20 +100,28 @@ def _lift(
                 continue
             beside: tuple[str, ...] = (keys.pop(0),) if len(keys) > 1 and random.random() < _HALF_TYPED else ()
             staying += [citation._replace(keys=beside)] if beside else []
-            word, last = citation.word, sentence.text.count(" ")
-            if not beside and random.random() < _MISPLACED:
-                word = random.choice((last, last, random.randint(0, last)))
+            is_misplaced = not beside and random.random() < _MISPLACED
+            word = _misplaced(sentence, citation.word, random) if is_misplaced else citation.word
             wanted.append(((position, word, beside), keys))
-        kept.append(_with_citations(sentence, staying))
+        kept.append(with_citations(sentence, staying))
     return kept, wanted
+
+
+def _misplaced(sentence: Sentence, word: int, random: Random) -> int:
+    """Not past another citation, nor after another name: the right key there would be another."""
+    last = sentence.text.count(" ")
+    low = max((other.word + 1 for other in sentence.citations if other.word < word), default=0)
+    high = min((other.word - 1 for other in sentence.citations if other.word > word), default=last)
+    moved = random.choice((last, last, random.randint(low, high)))
+    return word if moved > high or name_before(sentence.text, moved) else moved
 
 
 def _rekeyed(sentence: Sentence, keys: dict[str, str]) -> Sentence:
     citations = [old._replace(keys=tuple(keys[key] for key in old.keys if key in keys)) for old in sentence.citations]
-    return _with_citations(sentence, citations)
+    return with_citations(sentence, citations)
 
 
-def _with_citations(sentence: Sentence, citations: list[Citation]) -> Sentence:
+def with_citations(sentence: Sentence, citations: list[Citation]) -> Sentence:
     if not sentence.citations:
         return sentence
-    return sentence._replace(wording=replace(sentence.wording, citations=tuple(citations)))
+    return sentence._replace(wording=replace(sentence.wording, citations=tuple(citations), cited=bool(citations)))

@@ -10,7 +10,8 @@ from citelsp.suggest.evidence import COLUMNS, gather
 from training.ranking.drafts import Exercise
 
 _ALWAYS_KEPT = 12
-_PROMISING = [row for row, (kind, name) in enumerate(COLUMNS) if name.endswith("best") or kind in ("names", "nearness")]
+_TELLING = ("names", "phrase", "nearness")
+_PROMISING = [row for row, (kind, name) in enumerate(COLUMNS) if name.endswith("best") or kind in _TELLING]
 
 
 class Examples(NamedTuple):
@@ -25,7 +26,7 @@ class Examples(NamedTuple):
 def collect(exercises: Iterable[Exercise], seed: int) -> Examples:
     random = np.random.default_rng(seed)
     evidences, rights, weights = [], [], []
-    for usage, tasks in exercises:
+    for usage, tasks, _ in exercises:
         for question, answers in tasks:
             evidence = gather(usage, question)
             promise = np.argsort(np.argsort(-evidence[_PROMISING].sum(axis=0), kind="stable"))

@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from random import Random
@@ -11,11 +12,12 @@ import numpy as np
 from tqdm import tqdm
 
 from citelsp.errors import CitelspError
+from citelsp.reference import Reference
 from citelsp.suggest import terms
 from citelsp.suggest.term_index import Table
 from citelsp.suggest.weights import SHIPPED, Weights
 from training.corpora.papers import Paper, fields_in, read_papers
-from training.ranking.bibliographies import Shelf
+from training.ranking.bibliographies import BORROWED, Shelf, by_scholar_key
 from training.ranking.drafts import Exercise, has_own_keys, make_exercises
 from training.ranking.examples import collect
 from training.ranking.fitting import fit
@@ -24,7 +26,9 @@ from training.ranking.measuring import Tally, evidence_table, trust_table
 _FEWEST_CITED = 10
 _PAPERS_COUNTED, _SENTENCES_COUNTED = 200, 12_000  # of each field, for the rarity of words
 _FEWEST_USES = 8
-_DRAFTS = 300  # of each kind of paper: with numbered references, and with the authors' keys
+_DRAFTS = 250  # of each kind of paper
+_PAPERS_PROBED = 200  # a field is passed over if none of its first papers lists its references
+KINDS_OF_PAPER = ("numbered references", "the authors' keys", "references from other papers")
 
 
 def word_rarity(folder: Path, random: Random) -> Table:
@@ -44,16 +48,33 @@ def word_rarity(folder: Path, random: Random) -> Table:
     return Table(ids[common], rarity.astype(np.float16).astype(np.float32), 1.0)
 
 
-def with_references(folder: Path, split: str) -> list[list[Paper]]:
-    """The papers that list their references, in two kinds: under numbers, and under the authors' own keys."""
+def with_references(folder: Path, split: str) -> list[Paper]:
+    """The papers of the fields in which some list their references."""
+    papers: list[Paper] = []
+    for field in fields_in(folder):
+        if any(paper.references for paper in islice(read_papers(folder, "train", [field]), _PAPERS_PROBED)):
+            papers += tqdm(read_papers(folder, split, [field]), f"Reading {field}, {split}", unit="paper")
+    return papers
 
-    def cited(paper: Paper) -> int:
-        keys = {key for sentence in paper.sentences for key in sentence.keys}
-        return sum(bool(reference.title) and reference.key in keys for reference in paper.references)
 
-    papers = tqdm(read_papers(folder, split), f"Reading {split}", unit="paper")
-    usable = [paper for paper in papers if paper.references and cited(paper) >= _FEWEST_CITED]
-    return [[paper for paper in usable if has_own_keys(paper) == own] for own in (False, True)]
+def by_kind(papers: Sequence[Paper], known: Mapping[str, Reference]) -> list[list[Paper]]:
+    """Those that cite enough works with a title, for each of KINDS_OF_PAPER."""
+    kinds: list[list[Paper]] = [[] for _ in KINDS_OF_PAPER]
+    for paper in papers:
+        keys = dict.fromkeys(key for sentence in paper.sentences for key in sentence.keys)
+        kind = int(has_own_keys(paper)) if paper.references else 2
+        if not paper.references:
+            paper = replace(paper, field=BORROWED, references=tuple(known[key] for key in keys if key in known))
+        if sum(bool(reference.title) and reference.key in keys for reference in paper.references) >= _FEWEST_CITED:
+            kinds[kind].append(paper)
+    return kinds
+
+
+def read_kinds(folder: Path) -> tuple[list[list[Paper]], list[list[Paper]]]:
+    """For training, and for development."""
+    train = with_references(folder, "train")
+    known = by_scholar_key(reference for paper in train if has_own_keys(paper) for reference in paper.references)
+    return by_kind(train, known), by_kind(with_references(folder, "dev"), known)
 
 
 def exercises(
@@ -72,7 +93,7 @@ def report(weights: Weights, dev: list[list[Paper]], train: list[list[Paper]], c
     tallies = []
     for own, lenders in zip(dev, train, strict=True):
         tally = Tally()
-        for usage, tasks in exercises(own, lenders, weights.rarity, count, seed):
+        for usage, tasks, _ in exercises(own, lenders, weights.rarity, count, seed):
             for question, answers in tasks:
                 tally.add(weights, usage, question, answers)
         tallies += [tally] if tally.ranks else []
@@ -91,7 +112,7 @@ def main() -> None:
         rarity = word_rarity(options.papers, Random(options.seed))
     except CitelspError as error:
         sys.exit(f"error: {error}")
-    train, dev = (with_references(options.papers, split) for split in ("train", "dev"))
+    train, dev = read_kinds(options.papers)
     if not any(train) or not any(dev):
         sys.exit(f"error: too few papers in {options.papers} list their references; add the corpus elife or plos")
     drafts = chain.from_iterable(

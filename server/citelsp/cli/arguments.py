@@ -34,6 +34,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module, summary, add_flags in [
         ("check", "check", "report citations that are missing, unfinished or will not print right", _check_flags),
+        ("suggest", "suggest", "rank your references for a sentence", _suggest_flags),
         ("extract", "extract", "show what is taken for prose, and why a sentence is skipped", _extract_flags),
         ("eval", "evaluate", "measure a method on a gold standard, or on your own manuscript", _eval_flags),
         (
@@ -75,6 +76,14 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
     _strictness_flags(settings)
     _switch(settings, "--check-cited", "also look for places in sentences that cite something")
     _model_flags(parser)
+
+
+def _suggest_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sentence", metavar="SENTENCE", help="in quotes, or - to read it from standard input")
+    parser.add_argument(
+        "--manuscript", default=".", metavar="FILE", help="whose bibliography to rank; default: the working folder's"
+    )
+    _format_flag(parser)
 
 
 def _extract_flags(parser: argparse.ArgumentParser) -> None:

@@ -10,6 +10,7 @@ from citelsp.prose.sentence import Span
 from citelsp.review.check import diagnose, needs_model
 from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.draft import Draft
+from citelsp.review.first_mentions import by_name
 from citelsp.review.judging import ModelChoice, Predictor, Progress, judge, model_choice, read_ahead
 
 
@@ -23,9 +24,15 @@ class Review(NamedTuple):
         """What a lower threshold would add."""
         if not self.predictor:
             return []
-        shown = {(diagnostic.code, diagnostic.span) for diagnostic in self.diagnostics}
-        lowest = diagnose(judge(self.draft, self.predictor, threshold=0))
-        return [diagnostic for diagnostic in lowest if (diagnostic.code, diagnostic.span) not in shown]
+        shown, settings = {(diagnostic.code, diagnostic.span) for diagnostic in self.diagnostics}, self.draft.settings
+        flagged = {sentence.start for sentence, _ in self.draft.flags}
+        lower = (
+            flag
+            for flag in judge(self.draft, self.predictor, threshold=0).flags
+            if flag.sentence.start not in flagged  # nor one that was sure enough, and is part of an earlier finding
+            and not self.predictor.flags(flag.prediction, settings.threshold, settings.sensitivity)
+        )
+        return [one for one in diagnose(self.draft.with_flags(lower)) if (one.code, one.span) not in shown]
 
     @property
     def thresholds(self) -> dict[str, float]:
@@ -50,7 +57,7 @@ def review_all(
         read_ahead(predictor, (text for draft in own for text in draft.texts()), progress)
         for number, draft in enumerate(own):
             progress("Judging", number / len(own))
-            judged[draft] = judge(draft, predictor), predictor
+            judged[draft] = by_name(judge(draft, predictor), predictor), predictor
     reviews, told = [], set[tuple[str, Path, Span]]()
     for draft, used in (judged.get(draft, (draft, None)) for draft in drafts):
         # Each file that uses a bibliography may find the same fault in it.

@@ -71,9 +71,10 @@ def locate(draft: Draft, earlier: Iterable[Flag], moved: bool, asked: Span, exac
 def _carried_over(draft: Draft, earlier: Iterable[Flag], moved: bool, asked: Span) -> Iterator[Flag]:
     """The model's last word on the sentences there, to be placed anew: the text or the style may have changed."""
     known = {(sentence.text, moved or sentence.start): prediction for sentence, prediction in earlier}
-    for sentence in (draft.sentences[index] for index in draft.wanted):
-        prediction = known.get((sentence.text, moved or sentence.start))
-        if prediction and _touch(Span(sentence.start, sentence.end), asked):
+    for sentence in draft.sentences:
+        if sentence.skipped or not _touch(Span(sentence.start, sentence.end), asked):
+            continue
+        if prediction := known.get((sentence.text, moved or sentence.start)):
             yield Flag(sentence, prediction)
 
 

@@ -1,13 +1,21 @@
 """Writing a reference that fits into the text: as a fix, or as the completion of a key."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from citelsp.formats.style import Style
+from citelsp.prose.placement import Placement, place_after
+from citelsp.prose.sentence import Sentence, Span, Wording
 from citelsp.review.diagnostic import Edit, Fix, Place
 from citelsp.review.draft import Draft
 from citelsp.review.library_entry import add_entry
 from citelsp.review.suggestions import Suggestion, candidates, quick_fixes, suggest
+
+_KEY = r"[^\s,;@{}\[\]`]+"
+_KEYS_BEFORE = re.compile(rf"(?:@?{_KEY}\s*[,;]\s*)++@?\Z")
+_LONGEST_LIST = 600  # characters
 
 
 class Written(NamedTuple):
@@ -18,22 +26,72 @@ class Written(NamedTuple):
 
 
 def citing_fixes(draft: Draft, place: Place, style: Style, write: Callable[[Sequence[str]], Written]) -> list[Fix]:
-    """One for each likely reference, and the empty citation. A library's entry is added to the bibliography too."""
-    fixes = []
-    for suggestion in quick_fixes(candidates(draft, place.insert_at)):
-        if style.holds(suggestion.key):
-            entry = add_entry(draft.manuscript, suggestion.reference) if suggestion.external else ""
-            more, advice = ((), entry) if isinstance(entry, str) else ((entry,), "")
-            edits = *write([suggestion.key]).edits, *more
-            fixes.append(Fix(f"Cite {suggestion.label}", edits, suggestion.key, advice=advice))
+    """One for each likely reference, and the empty citation. That comes first unless the best reference is sure."""
+    likely = [suggestion for suggestion in quick_fixes(candidates(draft, place)) if style.holds(suggestion.key)]
+    keyed = []
+    for suggestion in likely:
+        entry = add_entry(draft.manuscript, suggestion.reference) if suggestion.external else ""
+        more, advice = ((), entry) if isinstance(entry, str) else ((entry,), "")
+        edits = *write([suggestion.key]).edits, *more
+        keyed.append(Fix(f"Cite {suggestion.label}", edits, suggestion.key, advice=advice))
     edits, cursor = write(())
-    return [*fixes, Fix("Insert an empty citation" if place.insert else "Choose a reference", edits, cursor=cursor)]
+    empty = Fix("Insert an empty citation" if place.insert else "Choose a reference", edits, cursor=cursor)
+    return [*keyed, empty] if likely and likely[0].sure else [empty, *keyed]
+
+
+def inserting_fixes(draft: Draft, place: Place) -> list[Fix]:
+    """At a place from `place_in`."""
+
+    def write(keys: Sequence[str]) -> Written:
+        edit = citation_at(draft, place.insert_at, keys)
+        return Written((edit,), len(edit.text) - _style_at(draft, place.insert_at).tail)
+
+    return citing_fixes(draft, place, draft.style, write)
+
+
+def place_in(draft: Draft, sentence: Sentence, word: int, hint: str = "") -> Place:
+    """Where and how a citation goes after this word."""
+    found, base = _placement(sentence.wording, word), sentence.base
+    span = Span(base + found.word.start, base + found.word.end)
+    found = Placement(span, base + found.insert_at, base + found.after_punctuation)
+    at, style = draft.style.placed(draft.source, sentence, found)
+    return Place(span, at, _empty_citation(style), hint)
+
+
+def citation_at(draft: Draft, offset: int, keys: Sequence[str]) -> Edit:
+    return Edit(draft.path, offset, offset, _style_at(draft, offset).citation(keys))
 
 
 def completions(draft: Draft, offset: int) -> list[tuple[Suggestion, Edit]] | None:
-    """The whole bibliography, the likeliest first. None where no key goes."""
+    """The bibliography, the likeliest first, without what the citation holds already. None where no key goes."""
     typed = draft.format.key_at(draft.source, offset, draft.manuscript.definitions)
     if typed is None:
         return None
-    written = ((one, draft.format.completed(draft.source, typed, one.key)) for one in suggest(draft, offset, None))
+    beside = _keys_beside(draft, typed)
+    ranked = (one for one in suggest(draft, offset, None, beside=beside) if one.key not in beside)
+    written = ((one, draft.format.completed(draft.source, typed, one.key)) for one in ranked)
     return [(suggestion, Edit(draft.path, *typed, text)) for suggestion, text in written if text]
+
+
+def _keys_beside(draft: Draft, typed: Span) -> tuple[str, ...]:
+    """A citation that is still open may not have been read as one, so the keys before the cursor are read here too."""
+    listed = _KEYS_BEFORE.search(draft.source, max(typed.start - _LONGEST_LIST, 0), typed.start)
+    around = (one for one in draft.document.citations if one.start < typed.start <= one.end)
+    own = draft.source[typed.start : typed.end]
+    return (*re.findall(_KEY, listed[0] if listed else ""), *(key for one in around for key in one.keys if key != own))
+
+
+def _style_at(draft: Draft, offset: int) -> Style:
+    index = draft.document.sentence_at(offset, or_before=True)
+    place = Placement(Span(offset, offset), offset, offset)
+    return draft.style if index is None else draft.style.placed(draft.source, draft.sentences[index], place)[1]
+
+
+@lru_cache(maxsize=4096)
+def _placement(wording: Wording, word: int) -> Placement:
+    return place_after(Sentence(wording), word)
+
+
+@lru_cache(maxsize=64)
+def _empty_citation(style: Style) -> str:
+    return style.citation()

@@ -50,6 +50,10 @@ def index_in_text(sentence: Sentence, offset: int) -> int:
     return bisect_left(sentence.wording.mapped.starts, offset - sentence.base)
 
 
+def word_before(sentence: Sentence, offset: int) -> str:
+    return sentence.text[: index_in_text(sentence, offset)].rstrip(" .,;:").rpartition(" ")[2]
+
+
 def why_skipped(sentence: Sentence) -> str | None:
     """Only where a reader would wonder."""
     return None if sentence.skipped in (HEADING, TOO_SHORT) else sentence.skipped

@@ -5,6 +5,7 @@ from collections import deque
 
 from citelsp.prose.sentence import Sentence
 from citelsp.review.draft import Draft
+from citelsp.review.first_mentions import by_name
 from citelsp.review.judging import Predictor, judge
 from citelsp.review.suggestions import is_quick_to_ask
 
@@ -53,7 +54,7 @@ class StepwiseCheck:
         if self._edited:
             return None
         if not self._unread:
-            return judge(draft, predictor)
+            return by_name(judge(draft, predictor), predictor)
         return self._part(draft, predictor, pace, is_awaited)
 
     def _plan(self, draft: Draft, predictor: Predictor) -> None:
@@ -77,7 +78,7 @@ class StepwiseCheck:
             return None
         waiting = {sentence.paragraph for sentence in self._unread}
         ready = [index for index in draft.wanted if draft.sentences[index].paragraph not in waiting]
-        judged = judge(draft, predictor, ready)
+        judged = by_name(judge(draft, predictor, ready), predictor)
         if not judged.flags and not is_awaited:
             return None
         self._last_part = time.monotonic()

@@ -3,6 +3,7 @@
 numpy is imported, and the index built, at the first question.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,20 +13,26 @@ from typing import TYPE_CHECKING, cast
 
 from cachetools import LRUCache
 
+from citelsp.errors import CitelspError
 from citelsp.project.bibliography.reading import libraries, references
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT
 from citelsp.project.latest import Latest
+from citelsp.prose.names import names_in
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.sentence import Sentence
 from citelsp.reference import Reference
+from citelsp.review.diagnostic import Place
 from citelsp.review.draft import Draft
 
 if TYPE_CHECKING:
     from citelsp.suggest.entries import Entries
-    from citelsp.suggest.usage import Usage
+    from citelsp.suggest.named import Named
+    from citelsp.suggest.usage import Question, Usage
 
 _SMALL_BIBLIOGRAPHY = 200_000  # characters, which take about a fifth of a second to read and index
 _MOST_FIXES = 3
+_MOST_LISTED = 5
+_LONGEST_TEXT = 2000  # characters
 _TITLE_LENGTH = 50
 _NAME_LENGTH = 30
 _JUST_AFTER = 80  # a citation still being typed may lie this far past the end of its sentence
@@ -38,6 +45,7 @@ class Suggestion:
     fits: bool  # likely enough to be offered as a quick fix
     reason: str  # plain text; empty far down the list
     external: bool  # it is in a library, and not yet in the project's bibliography
+    sure: bool = False  # likely enough for its fix to come first
 
     @property
     def key(self) -> str:
@@ -59,36 +67,58 @@ class Suggestion:
 
 _INDEXES: "Latest[Entries]" = Latest(3)
 _USAGES: "Latest[Usage]" = Latest(3)
+_NAMED: "Latest[Named]" = Latest(3)
 _INDEXED: LRUCache[int, None] = LRUCache(64)  # hashes of the bibliographies that have been through `warm_up`
 _BUILDING = Lock()  # so that a request waits for the index that is being built, and does not build another
 
 
-def candidates(draft: Draft, offset: int) -> list[Suggestion]:
+def candidates(draft: Draft, place: Place) -> list[Suggestion]:
     """The five best, ranked once for a report and its fixes."""
-    if (candidates, offset) not in draft.memo:
-        draft.memo[candidates, offset] = suggest(draft, offset)
-    return cast(list[Suggestion], draft.memo[candidates, offset])
+    asked = candidates, place.insert_at, place.hint
+    if asked not in draft.memo:
+        draft.memo[asked] = suggest(draft, place.insert_at, hint=place.hint)
+    return cast(list[Suggestion], draft.memo[asked])
 
 
-def suggest(draft: Draft, offset: int, limit: int | None = 5) -> list[Suggestion]:
-    """The entries for a citation at `offset`, best first, without those whose key the manuscript could not hold."""
-    manuscript = draft.manuscript
-    own, outside = references(manuscript), libraries(manuscript).references
-    if not own and not outside:
+def suggest(
+    draft: Draft, offset: int, limit: int | None = _MOST_LISTED, hint: str = "", beside: tuple[str, ...] | None = None
+) -> list[Suggestion]:
+    """The entries for a citation at `offset`, best first. `beside` wins over the keys that it is read to hold."""
+    if not (evidence := _usage(draft)):
         return []
-    from citelsp.suggest.ranker import rank
     from citelsp.suggest.usage import Question
-    from citelsp.suggest.weights import load_weights
 
-    usage, first = _usage(draft, index_of(own, outside))
+    usage, first = evidence
     sentence, index = _sentence_at(draft, offset)
-    position = min(first + index, len(usage.sentences) - 1)
-    ranked = rank(load_weights(), usage, Question(sentence, position, *_place_in(sentence, offset)))
-    holds = draft.style.holds
-    return [
-        Suggestion(candidate.reference, candidate.chance, candidate.fits, candidate.reason, candidate.row >= len(own))
-        for candidate in islice((candidate for candidate in ranked if holds(candidate.reference.key)), limit)
-    ]
+    position, (word, held) = min(first + index, len(usage.sentences) - 1), _place_in(sentence, offset)
+    return _ranked(draft, usage, Question(sentence, position, word, held if beside is None else beside, hint), limit)
+
+
+def suggest_for_text(draft: Draft, text: str) -> list[Suggestion]:
+    """The best for a sentence as a whole, or for any name in it. If the manuscript has it, its neighbours count."""
+    if len(text) > _LONGEST_TEXT:
+        raise CitelspError(f"the sentence has {len(text):,} characters, and the limit is {_LONGEST_TEXT:,}")
+    # A percent sign that is typed in a terminal begins no comment.
+    read = draft.format.parse(re.sub(r"(?<!\\)%", r"\\%", text), draft.manuscript.definitions).sentences
+    sentence = lone_sentence(" ".join(one.text for one in read) or text)
+    if not sentence.text:
+        raise CitelspError("the sentence is empty")
+    if not (evidence := _usage(draft)):
+        return []
+    from citelsp.suggest.usage import Question
+
+    usage, best = evidence[0], dict[str, Suggestion]()
+    position = next((at for at, one in enumerate(usage.sentences) if one.text == sentence.text), usage.nowhere)
+    words = {sentence.text.count(" "), *(name.place for name in names_in(sentence.text, named(draft).plain))}
+    found = (one for word in words for one in _ranked(draft, usage, Question(sentence, position, word), _MOST_LISTED))
+    for suggestion in sorted(found, key=lambda one: -one.score):
+        best.setdefault(suggestion.key, suggestion)
+    return list(best.values())[:_MOST_LISTED]
+
+
+def named(draft: Draft) -> "Named":
+    """The names that the project's own entries go by; none while a large bibliography is being indexed."""
+    return _named(references(draft.manuscript) if draft.bibliography_ready else ())
 
 
 def quick_fixes(ranked: Iterable[Suggestion]) -> list[Suggestion]:
@@ -112,6 +142,7 @@ def warm_up(draft: Draft) -> None:
         from citelsp.review.background import match_ahead
 
         suggest(draft, 0, limit=1)
+        _named(references(draft.manuscript))
         match_ahead(draft)
     finally:  # a fault is met again, and reported, by whoever asks next
         _INDEXED[hash(_bibliography_texts(draft))] = None
@@ -137,10 +168,32 @@ def index_of(own: tuple[Reference, ...], outside: tuple[Reference, ...] = ()) ->
         return _INDEXES.get(tuple(entry.path for entry in own[:1] + outside[:1]), (own, outside), build)
 
 
-def _usage(draft: Draft, entries: "Entries") -> tuple["Usage", int]:
+def _named(own: tuple[Reference, ...]) -> "Named":
+    from citelsp.suggest.named import named_entries
+
+    return _NAMED.get(tuple(entry.path for entry in own[:1]), own, lambda: named_entries(own))
+
+
+def _ranked(draft: Draft, usage: "Usage", question: "Question", limit: int | None) -> list[Suggestion]:
+    """Without those whose key the manuscript could not hold."""
+    from citelsp.suggest.ranker import rank
+    from citelsp.suggest.weights import load_weights
+
+    own, holds = len(references(draft.manuscript)), draft.style.holds
+    return [
+        Suggestion(one.reference, one.chance, one.fits, one.reason, one.row >= own, one.sure)
+        for one in islice((one for one in rank(load_weights(), usage, question) if holds(one.reference.key)), limit)
+    ]
+
+
+def _usage(draft: Draft) -> tuple["Usage", int] | None:
     """The evidence from all the manuscript's sentences, and the position among them of this file's first."""
+    own, outside = references(draft.manuscript), libraries(draft.manuscript).references
+    if not own and not outside:
+        return None
     from citelsp.suggest.usage import Usage
 
+    entries = index_of(own, outside)
     files = {path: draft.manuscript.sentences(path) for path in draft.manuscript.paths}
     files[draft.path] = draft.sentences or (lone_sentence(""),)
     first = sum(len(sentences) for sentences in list(files.values())[: list(files).index(draft.path)])

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from citelsp.suggest import names, terms
+from citelsp.suggest.phrase import Phrase
 from citelsp.suggest.terms import Floats, Ids, Terms
 from citelsp.suggest.usage import Question, Usage, closeness
 
@@ -18,6 +19,10 @@ KINDS = {
     ),
     "key": ("last letters", "letters", "last word", "word"),
     "names": ("last name", "name", "last acronym", "acronym"),
+    "phrase": (
+        *("title words", "title letters", "citing sentences", "key initials"),
+        *("name", "in title", "key", "acronym", "author", "cited after it", "alone", "elsewhere", "another item"),
+    ),
     "authors": ("near", "named", "year"),
     "surroundings": ("sentence before", "sentence after", "paragraph", "heading", "manuscript"),
     "citing sentences": ("near words", "sentence", "letters", "last words", "paragraph", "all"),
@@ -29,7 +34,7 @@ KINDS = {
 FEATURES = [(kind, name) for kind, features in KINDS.items() for name in features]
 # These come a second time, as a share of the best entry's.
 COMPARED = [row for row, (kind, _) in enumerate(FEATURES) if kind in ("title", "surroundings", "citing sentences")]
-_SITUATION = ("entries", "uncited", "share uncited", "mentions", "beside", "words")
+_SITUATION = ("entries", "uncited", "share uncited", "mentions", "beside", "words", "after a name", "in a list", "end")
 COLUMNS = [
     *FEATURES,
     *((FEATURES[row][0], f"{FEATURES[row][1]}, of the best") for row in COMPARED),
@@ -44,7 +49,7 @@ _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d\b")
 def gather(usage: Usage, question: Question) -> Floats:
     """A row for each of COLUMNS, and a column for each entry."""
     place = _Place(usage, question)
-    parts = [place.title(), place.key_and_names(), place.authors(), place.surroundings()]
+    parts = [place.title(), place.key_and_names(), place.phrase.evidence(), place.authors(), place.surroundings()]
     parts += [place.citing_sentences(), place.nearness(), place.cited_together(), place.use(), place.file_order()]
     evidence = np.empty((len(COLUMNS), len(usage.entries)), np.float32)
     for row, values in zip(range(len(FEATURES)), chain.from_iterable(parts), strict=True):
@@ -71,6 +76,7 @@ class _Place:
         self.distances = usage.positions - question.position
         self.pull = np.exp(-np.abs(self.distances) / 4)  # of each mention
         self.paragraph = self._paragraph_stems()
+        self.phrase = Phrase(usage, question)
 
     def _seen(self, found: Terms) -> tuple[Ids, Floats]:
         """The terms, weighed three ways: by being among the last words, by being near, and all alike."""
@@ -157,8 +163,8 @@ class _Place:
         yield self._by_entry(self.pull * (self.distances < 0))
         yield self._by_entry(self.pull * (self.distances > 0))
         yield np.log1p(np.bincount(usage.rows, np.exp(-np.abs(self.distances) / 30), len(self.entries)))
-        yield self._by_entry(usage.paragraphs[usage.positions] == usage.paragraphs[here])
-        yield self._by_entry(usage.sections[usage.positions] == usage.sections[here])
+        for parts in (usage.paragraphs, usage.sections):
+            yield self._by_entry(parts[usage.positions] == (-1 if here == usage.nowhere else parts[here]))
 
     def cited_together(self) -> Iterator[Floats]:
         usage, entries = self.usage, self.entries
@@ -208,7 +214,9 @@ class _Place:
         # Capped at the largest sizes that training shows.
         sizes = [np.log(min(count, most) + 1) / 6 for count, most in ((size, 5000), (uncited, 5000))]
         mentions, words = np.log1p(min(len(self.usage.rows), 300)) / 6, np.log1p(min(len(self.stems.ids), 50)) / 4
-        return [*sizes, uncited / size, mentions, bool(self.question.beside), words]
+        is_last = self.question.word >= len(self.chunks) - 1
+        place = [self.phrase.name is not None, bool(self.phrase.other_items), is_last]
+        return [*sizes, uncited / size, mentions, bool(self.question.beside), words, *place]
 
 
 def _weighed(texts: list[list[int]], weights: Floats) -> tuple[Ids, Floats]:

@@ -49,7 +49,7 @@ def title_initials(title: str) -> dict[str, float]:
 
 def author_names(reference: Reference) -> dict[str, float]:
     names: dict[str, float] = {}
-    for position, author in enumerate(reference.authors[:12]):
+    for position, author in enumerate((*reference.authors[:12], *reference.authors[-1:])):
         for word in WORD.findall(author):
             if len(word) > 1 and word[0].isupper() and not is_stop_word(word):
                 names.setdefault(fold(word), 1.0 if position == 0 else 0.6)

@@ -7,6 +7,7 @@ import numpy as np
 
 from citelsp.reference import Reference
 from citelsp.suggest.evidence import gather
+from citelsp.suggest.hints import support
 from citelsp.suggest.reasons import circumstances, textual_reasons
 from citelsp.suggest.usage import Question, Usage
 from citelsp.suggest.weights import Weights
@@ -15,6 +16,9 @@ from citelsp.suggest.weights import Weights
 # On the development split, 0.3 is where the author's entry is among the first three more often than not.
 BEST_FITS = 0.3
 NEXT_FITS = 0.1
+# The least at which its fix goes before the empty citation. `python -m training.ranking.gate` chooses it.
+SURE = 0.85
+_NOTED = 4  # the support from which a hint is what ties an entry to the place
 _EXPLAINED = 10
 _MOST_REASONS = 3
 
@@ -24,19 +28,24 @@ class Candidate(NamedTuple):
     reference: Reference
     chance: float
     fits: bool
+    sure: bool
     reason: str  # given for the first few only
 
 
 def rank(weights: Weights, usage: Usage, question: Question) -> Iterator[Candidate]:
     """Every entry, best first."""
     evidence = gather(usage, question)
-    chances = weights.chances(evidence, usage.candidates(question))
+    noted = support(usage.entries, question.hint) if question.hint else np.zeros(len(usage.entries), np.float32)
+    chances = weights.chances(evidence, usage.candidates(question), noted)
     order = np.argsort(-chances, kind="stable")
     for place, (row, chance) in enumerate(zip(order.tolist(), chances[order].tolist(), strict=True)):
         fits, reason = False, ""
         if place < _EXPLAINED:
             reasons, telling = textual_reasons(usage, question, row, evidence[:, row])
+            if noted[row] >= _NOTED:
+                is_key = usage.entries.row(question.hint) == row
+                reasons, telling = reasons if is_key else ["as your reminder says", *reasons], True
             # However few the alternatives, an entry that has little to do with the sentence is not offered.
             fits = telling and chance >= NEXT_FITS and float(chances[order[0]]) >= BEST_FITS
             reason = "; ".join([*reasons, *circumstances(usage, row, evidence[:, row])][:_MOST_REASONS])
-        yield Candidate(row, usage.entries.references[row], chance, fits, reason)
+        yield Candidate(row, usage.entries.references[row], chance, fits, fits and not place and chance >= SURE, reason)

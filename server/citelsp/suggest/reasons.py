@@ -44,6 +44,8 @@ def textual_reasons(usage: Usage, question: Question, row: int, evidence: Floats
     explain("keywords have", shared_with(reference.keywords))
     explain("abstract has", shared_with(reference.abstract))
     telling = sum(rarity for word, rarity in rarity_of.items() if word not in unexplained) >= _TELLING
+    if evidence[COLUMNS.index(("phrase", "cited after it"))]:
+        return ["cited after this name elsewhere", *reasons], True
     if max(evidence[COLUMNS.index(("citing sentences", name))] for name in ("near words", "last words")) > _ALIKE:
         return [*reasons, "cited for a similar sentence"], True
     return reasons, telling

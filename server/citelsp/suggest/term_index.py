@@ -71,6 +71,10 @@ class TermIndex:
             np.maximum.at(row, self._rows[cells], view[terms] * self._weights[cells])
         return best
 
+    def held(self, ids: Ids) -> Floats:
+        """For each text, the greatest weight that it was given for any of these terms, however common that is."""
+        return self.strongest(ids, self._importance(ids)[None] ** -2)[0]
+
     def _matches(self, ids: Ids, views: Floats) -> tuple[Floats, Ids, Ids]:
         """The views over distinct terms, the cells that hold one of them, and which one each holds."""
         if not len(ids) or not len(self._terms):

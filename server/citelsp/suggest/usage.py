@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from citelsp.prose.names import name_before
 from citelsp.prose.sentence import Sentence
 from citelsp.suggest import terms
 from citelsp.suggest.entries import Entries
@@ -17,9 +18,10 @@ class Question(NamedTuple):
     """A place that wants a citation."""
 
     sentence: Sentence
-    position: int  # of that sentence, or the nearest one, counted through all the files
+    position: int  # of that sentence, or the nearest one, counted through all the files; or `Usage.nowhere`
     word: int  # the citation follows this word of it
     beside: tuple[str, ...] = ()  # the keys that the citation has already
+    hint: str = ""  # what the author has noted of the source
 
 
 def closeness(words: Ids, word: int, reach: float) -> Floats:
@@ -35,6 +37,7 @@ class Usage:
         numbered = [(number, sentence) for number, file in enumerate(files) for sentence in file]
         self.paragraphs = _numbers((number, sentence.paragraph) for number, sentence in numbered)
         self.sections = _numbers((number, sentence.section) for number, sentence in numbered)
+        self.nowhere = len(self.sentences) + 1000  # the position of a sentence that is near no other
         self._find_mentions()
         self._count_words()
         self.context_stems = self._contexts(terms.stems, reach=10, floor=0.3)
@@ -62,12 +65,15 @@ class Usage:
     def _find_mentions(self) -> None:
         """A place is one citation; a mention is one entry at one place."""
         self._places: list[tuple[str, int]] = []
+        self.cited_after: dict[str, list[list[int]]] = {}  # by a name's spelling, the rows of each of its citations
         mentions = []
         for position, sentence in enumerate(self.sentences):
             for citation in sentence.wording.citations:
                 if rows := [row for key in citation.keys if (row := self.entries.row(key)) is not None]:
                     mentions += [(row, len(self._places), position, citation.word) for row in dict.fromkeys(rows)]
                     self._places.append((sentence.text, citation.word))
+                    if name := name_before(sentence.text, citation.word):
+                        self.cited_after.setdefault(name.spelling, []).append(rows)
         self.rows, self.places, self.positions, self.words = np.array(mentions, np.int64).reshape(-1, 4).T
 
     def _count_words(self) -> None:

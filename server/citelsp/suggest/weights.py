@@ -33,9 +33,9 @@ class Weights:
         """One for each entry, against 0 for "none of them"."""
         return self.output @ np.maximum(self.hidden @ evidence + self.bias[:, None], 0) + self.direct @ evidence
 
-    def chances(self, evidence: Floats, allowed: NDArray[np.bool_]) -> Floats:
+    def chances(self, evidence: Floats, allowed: NDArray[np.bool_], shifts: Floats | float = 0) -> Floats:
         """For each entry, the chance that it is among those that the author would cite here."""
-        logits = np.where(allowed, self.logits(evidence), -np.inf)
+        logits = np.where(allowed, self.logits(evidence) + shifts, -np.inf)
         top = max(float(logits.max()), 0.0)
         odds = np.exp(logits - top)
         shares = np.minimum(odds / (odds.sum(dtype=np.float64) + np.exp(-top)), 1 - 1e-6)

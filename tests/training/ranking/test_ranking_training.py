@@ -33,7 +33,7 @@ def drafts(papers, count):
 
 def test_an_answer_is_the_entry_that_the_sentence_cited_and_is_gone_from_the_evidence():
     answered = missing = 0
-    for usage, tasks in drafts([paper(number) for number in range(4)], 12):
+    for usage, tasks, _ in drafts([paper(number) for number in range(4)], 12):
         for question, answers in tasks:
             missing += not answers
             for row in answers:
@@ -49,7 +49,7 @@ def test_training_is_seeded_and_learns_what_carries_over_to_other_papers(tmp_pat
     assert np.array_equal(first.hidden, second.hidden)
     first.save(tmp_path / "ranker")
     tally = Tally()
-    for usage, tasks in drafts([paper(number) for number in range(20, 24)], 4):
+    for usage, tasks, _ in drafts([paper(number) for number in range(20, 24)], 4):
         for question, answers in tasks:
             tally.add(load_weights(tmp_path / "ranker"), usage, question, answers)
     assert tally.among(1) > 0.9

@@ -6,7 +6,8 @@ from typing import TextIO
 from citelsp.cli.console import json_text
 from citelsp.cli.reports.report import Entry, Report
 from citelsp.review import Position
-from citelsp.review.diagnostic import LISTS
+from citelsp.review.diagnostic import LISTS, Place
+from citelsp.review.suggestions import Suggestion, candidates
 from citelsp.wording import shown_path
 
 
@@ -44,10 +45,25 @@ def _fields(entry: Entry) -> dict[str, object]:
         "message": found.message,
         "sentence": found.sentence.text,
         "insert": found.places[0].insert if found.places else "",
-        "also": [position._asdict() for position in entry.also],
-        "suggestions": [{"key": one.key, "title": one.title, "score": round(one.score, 4)} for one in entry.candidates],
+        "also": [
+            {**position._asdict(), **_at_place(entry, place)}
+            for position, place in zip(entry.also, found.places[1:], strict=True)
+        ],
+        "suggestions": suggestion_fields(entry.candidates),
         "fixes": _fixes(entry),
     }
+
+
+def _at_place(entry: Entry, place: Place) -> dict[str, object]:
+    return {
+        "insert": place.insert,
+        "suggestions": suggestion_fields(candidates(entry.draft, place)),
+        "fixes": _fixes(Entry.of(entry.diagnostic.at(place), entry.draft)),
+    }
+
+
+def suggestion_fields(ranked: Sequence[Suggestion]) -> list[object]:
+    return [{"key": one.key, "title": one.title, "score": round(one.score, 4)} for one in ranked]
 
 
 def _fixes(entry: Entry) -> list[object]:

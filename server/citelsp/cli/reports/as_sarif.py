@@ -52,7 +52,9 @@ def _result(entry: Entry) -> dict[str, object]:
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": _region(*entry.span)}}],
     }
     # A service may apply a fix unread, so none guesses a reference.
-    if fixes := [_fix(entry, fix) for fix in entry.fixes if fix.safe or fix.cursor is not None]:
+    first = entry.diagnostic.places[:1]
+    empty = [fix for fix in entry.fixes if fix.cursor is not None][:1] if first and first[0].insert else []
+    if fixes := [_fix(entry, fix) for fix in (*empty, *(fix for fix in entry.fixes if fix.safe))]:
         result["fixes"] = fixes
     return result
 

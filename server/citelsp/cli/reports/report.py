@@ -121,4 +121,4 @@ class Report:
         wanted = [entry for entry in entries if entry in listed or entry.confidence >= lowest]
         for number, entry in enumerate(wanted):
             progress("Ranking references", number / len(wanted))
-            entry.candidates = candidates(entry.draft, entry.diagnostic.offset)
+            entry.candidates = candidates(entry.draft, entry.diagnostic.places[0])

@@ -14,6 +14,7 @@ SWITCH_OFF_FILE = "citelsp.switchOffFile"
 SWITCH_ON_FILE = "citelsp.switchOnFile"
 UNDO_DISMISSAL = "citelsp.undoDismissal"
 PLACE_CURSOR = "citelsp.placeCursor"  # the client's own
+CITE_HERE = types.CodeActionKind.RefactorRewrite  # it answers no diagnostic, so it is no quick fix
 
 
 def capabilities_for(client: Client) -> Json:
@@ -30,8 +31,8 @@ def capabilities_for(client: Client) -> Json:
     capabilities: Json = {
         "positionEncoding": client.encoding,
         "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": True},
-        "codeActionProvider": {"codeActionKinds": [types.CodeActionKind.QuickFix]},
-        "completionProvider": {"triggerCharacters": ["{", ",", "@", "`"]},
+        "codeActionProvider": {"codeActionKinds": [types.CodeActionKind.QuickFix, CITE_HERE]},
+        "completionProvider": {"triggerCharacters": ["{", ",", " ", "@", "`"]},
         "hoverProvider": True,
         "inlayHintProvider": True,
         "executeCommandProvider": {"commands": commands, "workDoneProgress": True},

@@ -10,6 +10,7 @@ from citelsp.lsp.protocol.connection import Json
 from citelsp.lsp.protocol.text import Text
 from citelsp.lsp.state.session import Session
 from citelsp.review.diagnostic import Diagnostic, Edit
+from citelsp.review.display import word_before
 from citelsp.review.draft import Draft
 from citelsp.review.listing import headline
 
@@ -30,7 +31,10 @@ def diagnostic(found: Diagnostic, text: Text, uri: str, severity: str) -> Json:
     }
     if found.places[1:]:
         translated["relatedInformation"] = [
-            {"location": {"uri": uri, "range": text.range(*place.span)}, "message": "A citation may belong here too."}
+            {
+                "location": {"uri": uri, "range": text.range(*place.span)},
+                "message": f'A citation may belong after "{word_before(found.sentence, place.insert_at)}" too.',
+            }
             for place in found.places[1:]
         ]
     return translated

@@ -1,11 +1,13 @@
 """Quick fixes, made on the current text."""
 
+from functools import partial
 from typing import NamedTuple
 
 from lsprotocol import types
 
 from citelsp.lsp.protocol.capabilities import (
     ADD_ENTRY,
+    CITE_HERE,
     DISMISS,
     PLACE_CURSOR,
     SWITCH_OFF_FILE,
@@ -19,6 +21,8 @@ from citelsp.lsp.state.session import Document, Session
 from citelsp.lsp.worker.checker import Checker
 from citelsp.lsp.worker.result import Result, located
 from citelsp.review import Span
+from citelsp.review.anywhere import cite_here
+from citelsp.review.check import Located
 from citelsp.review.diagnostic import Fix
 from citelsp.review.draft import Draft
 from citelsp.review.silencing import is_switched_off
@@ -29,6 +33,7 @@ class _Action(NamedTuple):
     edits: Edits | None = None
     command: tuple[str, Json] | None = None
     answers: Json | None = None  # the diagnostic
+    kind: str = types.CodeActionKind.QuickFix
 
 
 class CodeActions:
@@ -39,25 +44,38 @@ class CodeActions:
 
     async def _answer(self, params: types.CodeActionParams) -> list[Json]:
         document = self._session.manuscript(params.text_document.uri)
-        only = params.context.only
-        if document is None or (only and not {types.CodeActionKind.QuickFix, types.CodeActionKind.Empty} & {*only}):
+        kinds = _kinds_wanted(params)
+        if document is None or not kinds:
             return []
         self._disk.glance()
         asked = Span(document.text.offset(params.range.start), document.text.offset(params.range.end))
         result = await self._checker.soon(document)
         before = dict(self._session.documents)
-        actions = await self._session.with_draft(document, lambda draft: self._actions(draft, document, result, asked))
+        answer = partial(self._actions, document=document, result=result, asked=asked, kinds=kinds)
+        actions = await self._session.with_draft(document, answer)
         edited = (path for action in actions or [] for path in action.edits or ())
         if any(self._session.documents.get(path) is not before.get(path) for path in edited):
             return []  # typed on meanwhile, so the edits could land in the wrong place
         return [self._translate(action) for action in actions or []]
 
-    def _actions(self, draft: Draft, document: Document, result: Result | None, asked: Span) -> list[_Action]:
-        here = located(draft, document, result, asked, exactly=False)
-        if here is None:
-            return _undoing(draft, document, asked)
+    def _actions(
+        self, draft: Draft, document: Document, result: Result | None, asked: Span, kinds: list[str]
+    ) -> list[_Action]:
+        here, actions = None, []
+        if types.CodeActionKind.QuickFix in kinds:
+            here = located(draft, document, result, asked, exactly=False)
+            actions = self._answering(draft, document, here) if here else _undoing(draft, document, asked)
+        underlined = here.focused.span if here and here.focused.places else None
+        if CITE_HERE in kinds and not (underlined and underlined.start <= asked.start <= asked.end <= underlined.end):
+            # Beside a finding's own, further references for another place would only confuse.
+            fixes = [fix for fix in cite_here(draft, asked) if not (underlined and fix.key)]
+            actions += [self._fixing(draft, document, fix)._replace(kind=CITE_HERE) for fix in fixes]
+        return actions
+
+    def _answering(self, draft: Draft, document: Document, here: Located) -> list[_Action]:
         found, rule = here.diagnostic, here.diagnostic.rule
-        actions = [self._fixing(draft, document, fix) for fix in rule.fixes(here.focused, draft)]
+        focused = found if here.focused.span == found.span else here.focused
+        actions = [self._fixing(draft, document, fix) for fix in rule.fixes(focused, draft)]
         if rule.dismissal:
             actions += [
                 _Action(rule.dismissal, command=(DISMISS, {"uri": document.uri, "sentence": found.identity})),
@@ -78,7 +96,7 @@ class CodeActions:
 
     def _translate(self, action: _Action) -> Json:
         """None is `isPreferred`: editors apply such a fix unasked."""
-        translated: Json = {"title": action.title, "kind": types.CodeActionKind.QuickFix}
+        translated: Json = {"title": action.title, "kind": action.kind}
         if action.answers:
             translated["diagnostics"] = [action.answers]
         if action.edits:
@@ -87,6 +105,14 @@ class CodeActions:
             name, argument = action.command
             translated["command"] = {"title": action.title, "command": name, "arguments": [argument]}
         return translated
+
+
+def _kinds_wanted(params: types.CodeActionParams) -> list[str]:
+    """An editor asks by itself whenever the cursor moves, and would show a light bulb in every sentence."""
+    is_unasked = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    is_idle = is_unasked and params.range.start == params.range.end
+    offered: list[str] = [types.CodeActionKind.QuickFix, *([] if is_idle else [CITE_HERE])]
+    return [kind for kind in offered if kind.startswith(tuple(params.context.only or [""]))]
 
 
 def _undoing(draft: Draft, document: Document, asked: Span) -> list[_Action]:

@@ -24,8 +24,12 @@ class Completion:
         document = self._session.manuscript(params.text_document.uri)
         if document is None:
             return None
-        self._disk.glance()
         offset = document.text.offset(params.position)
+        # Were a space no trigger, VS Code would match it against the list from the comma, and sort by that match.
+        is_space = params.context is not None and params.context.trigger_character == " "
+        if is_space and not document.text.source[max(offset - 10, 0) : offset].rstrip().endswith((",", ";")):
+            return None
+        self._disk.glance()
         return await self._session.with_draft(document, lambda draft: _complete(draft, document, offset))
 
 

@@ -1,4 +1,4 @@
-"""A finding's confidence, and the candidates with the reason for each."""
+"""A finding's confidence, and the likely references. It is short, as an editor's own actions come below it."""
 
 import re
 
@@ -10,7 +10,7 @@ from citelsp.lsp.worker.checker import Checker
 from citelsp.lsp.worker.result import Result, located
 from citelsp.review import Span
 from citelsp.review.draft import Draft
-from citelsp.review.suggestions import Suggestion, candidates
+from citelsp.review.suggestions import Suggestion, candidates, quick_fixes
 
 # What could start emphasis, code, a link, an image, HTML, an entity, maths, an icon or a bare address.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&$~|#@!]|:(?=//)|(?<=www)\.")
@@ -40,16 +40,16 @@ class Hover:
         lines = [f"**{heading}**" if self._markdown else heading]
         if not found.places:
             lines += ["", self._plain(found.message)]
-        elif ranked := candidates(draft, found.offset):
-            fits = any(candidate.fits for candidate in ranked)
-            lines += ["", "Candidates:" if fits else "Nothing in the bibliography fits well. The nearest:", ""]
-            lines += map(self._line, ranked)
+        elif ranked := candidates(draft, found.places[0]):
+            likely = [self._line(candidate, explained=not rank) for rank, candidate in enumerate(quick_fixes(ranked))]
+            lines += ["", *(likely or ["Nothing in the bibliography fits well."])]
         contents = {"kind": "markdown" if self._markdown else "plaintext", "value": "\n".join(lines)}
         return {"contents": contents, "range": document.text.range(*found.span)}
 
-    def _line(self, candidate: Suggestion) -> str:
+    def _line(self, candidate: Suggestion, explained: bool) -> str:
         facts = ", ".join((candidate.key, f"{candidate.score:.0%}", *["from a library"] * candidate.external))
-        return "- " + self._plain(f"{candidate.label} ({facts}){': ' if candidate.reason else ''}{candidate.reason}")
+        reason = f": {candidate.reason}" if explained and candidate.reason else ""
+        return "- " + self._plain(f"{candidate.label} ({facts}){reason}")
 
     def _plain(self, text: str) -> str:
         line = " ".join(text.split())

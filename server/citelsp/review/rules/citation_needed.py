@@ -1,16 +1,15 @@
 """A place where authors usually cite, as the model judges it."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
 
-from citelsp.formats.style import Style
-from citelsp.prose.placement import Placement, place_after
-from citelsp.prose.sentence import Sentence, Span, Wording
-from citelsp.review.citing import Written, citing_fixes
-from citelsp.review.diagnostic import Diagnostic, Edit, Fix, Place, Rule
+from citelsp.prose.names import is_one_phrase
+from citelsp.prose.sentence import Sentence
+from citelsp.review.citing import inserting_fixes, place_in
+from citelsp.review.diagnostic import Diagnostic, Fix, Place, Rule
+from citelsp.review.display import word_before
 from citelsp.review.draft import Draft
+from citelsp.review.names import Names, names_of
 
-_NEAR = 2  # words
 _MESSAGES = {
     None: "Citation needed.",
     "name": "Citation needed: this seems to name a method or data set.",
@@ -21,62 +20,39 @@ _MESSAGES = {
 
 def _check(draft: Draft) -> Iterator[Diagnostic]:
     for sentence, prediction in draft.flags:
-        words = [word for word in (prediction.word, *prediction.also) if not _is_covered(sentence, word)]
+        names, message = names_of(draft), ""
         # Two words of one link or emphasis share a place.
         places: dict[int, Place] = {}
-        for word in words:
-            place = place_in(draft, sentence, word)
+        for word in (prediction.word, *prediction.also):
+            if sentence.wording.cited and _is_covered(names, sentence, word):
+                continue
+            name = names.subject(sentence, word)
+            keys = names.later_keys(sentence, name) if name else ()
+            place = place_in(draft, sentence, word, keys[0] if len(keys) == 1 else "")
             places.setdefault(place.insert_at, place)
+            if name and keys and not message:
+                message = f"Citation needed: {name.text} is cited only at a later mention, as {', '.join(keys[:3])}."
+            message = message or _MESSAGES[prediction.need if word == prediction.word else None]
         if found := tuple(places.values()):
-            message = _MESSAGES[prediction.need if words[0] == prediction.word else None]
             yield Diagnostic(RULE, draft.path, found[0].span, message, sentence, prediction.confidence, found)
 
 
 def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
-    def write(keys: Sequence[str]) -> Written:
-        edit = citation_at(draft, diagnostic.offset, keys)
-        return Written((edit,), len(edit.text) - _style_at(draft, diagnostic.offset).tail)
-
-    return citing_fixes(draft, diagnostic.places[0], draft.style, write)
-
-
-def citation_at(draft: Draft, offset: int, keys: Sequence[str]) -> Edit:
-    return Edit(draft.path, offset, offset, _style_at(draft, offset).citation(keys))
+    """Only the first place is underlined, so the first fix of each further one is offered there too."""
+    first, *further = diagnostic.places
+    fixes = inserting_fixes(draft, first)
+    for place in further:
+        fix, word = inserting_fixes(draft, place)[0], word_before(diagnostic.sentence, place.insert_at)
+        fixes.append(fix._replace(title=f'After "{word}": {fix.title[0].lower()}{fix.title[1:]}'))
+    return fixes
 
 
-def _style_at(draft: Draft, offset: int) -> Style:
-    index = draft.document.sentence_at(offset, or_before=True)
-    place = Placement(Span(offset, offset), offset, offset)
-    return draft.style if index is None else draft.style.placed(draft.source, draft.sentences[index], place)[1]
-
-
-def place_in(draft: Draft, sentence: Sentence, word: int) -> Place:
-    """Where and how a citation goes after this word."""
-    found, base = _placement(sentence.wording, word), sentence.base
-    span = Span(base + found.word.start, base + found.word.end)
-    found = Placement(span, base + found.insert_at, base + found.after_punctuation)
-    at, style = draft.style.placed(draft.source, sentence, found)
-    return Place(span, at, style.citation())
-
-
-@lru_cache(maxsize=4096)
-def _placement(wording: Wording, word: int) -> Placement:
-    return place_after(Sentence(wording), word)
-
-
-def _is_covered(sentence: Sentence, word: int) -> bool:
+def _is_covered(names: Names, sentence: Sentence, word: int) -> bool:
     """In a cited sentence the model, which sees no citations, mostly points at the one that is there."""
-    if not sentence.cited:
-        return False
-    if not sentence.citations or word == sentence.text.count(" "):
+    if not sentence.citations or (word == sentence.text.count(" ") and not names.subject(sentence, word)):
         return True  # a cited footnote, or any citation, answers for the sentence as a whole
     words = sentence.text.split()
-    return any(_is_one_phrase(words, *sorted((citation.word, word))) for citation in sentence.citations)
-
-
-def _is_one_phrase(words: list[str], first: int, last: int) -> bool:
-    """Near each other, and not two items of a list."""
-    return last - first <= _NEAR and not any(word.endswith(",") or word in {"and", "or"} for word in words[first:last])
+    return any(is_one_phrase(words, citation.word, word) for citation in sentence.citations)
 
 
 RULE = Rule(
