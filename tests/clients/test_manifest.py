@@ -44,6 +44,11 @@ def test_the_server_accepts_every_choice_and_limit(settings):
                 assert read_layer({name: schema[limit] + outwards}, "test").problems
 
 
+def test_every_language_that_it_brings_wakes_it(manifest):
+    wanted = {f"onLanguage:{language['id']}" for language in manifest["contributes"]["languages"]}
+    assert wanted <= set(manifest["activationEvents"])
+
+
 def test_every_setting_is_described(settings):
     assert [name for name, schema in settings.items() if not schema.get("markdownDescription")] == []
 
@@ -55,6 +60,6 @@ def test_a_workspace_needs_trust_for_what_citelsp_toml_does_and_for_programs(man
         for trust in (True, False)
     )
     sensitive = {name for name, field in SETTING_FIELDS.items() if field in trusted - untrusted}
-    sensitive |= {name for name, schema in settings.items() if "." in name and schema["scope"] != "machine"}
+    sensitive |= {name for name in settings if "." in name}
     restricted = manifest["capabilities"]["untrustedWorkspaces"]["restrictedConfigurations"]
     assert {f"citelsp.{name}" for name in sensitive} == set(restricted)

@@ -81,6 +81,12 @@ def browse(tool, node_test, installed_extensions, isolated, home):
 
 
 @pytest.fixture
+def without_server():
+    folders = (folder for folder in os.get_exec_path() if not shutil.which("citelsp", path=folder))
+    return {**os.environ, "PATH": os.pathsep.join(folders)}
+
+
+@pytest.fixture
 def torch_index(tmp_path):
     """A local index whose tiny "torch" lends this environment's libraries, all but citelsp, to the new one."""
     lent = tmp_path / "lent"
@@ -110,13 +116,17 @@ def test_fix_dismiss_restart_and_every_command(browse, paper, with_server):
     browse("writing", paper, with_server)
 
 
+def test_the_user_settings_name_the_server_and_the_proxy(browse, paper, without_server):
+    browse("set-up", paper, without_server, SERVER=Path(sys.executable).with_name("citelsp"))
+
+
 def test_an_untrusted_workspace_chooses_neither_program_nor_model(browse, paper, with_server):
     browse("trust", paper, with_server)
 
 
-def test_first_run_installs_the_carried_wheel(browse, paper, torch_index, home, tmp_path):
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PIP_")}
-    env["PATH"] = os.pathsep.join(folder for folder in os.get_exec_path() if not shutil.which("citelsp", path=folder))
+def test_first_run_installs_the_carried_wheel(browse, paper, torch_index, home, tmp_path, without_server):
+    # With this checkout on PYTHONPATH, the wheel would go untried.
+    env = {name: value for name, value in without_server.items() if not name.startswith(("PIP_", "PYTHONPATH"))}
     # pip's usual index is empty, so asking it for torch or for citelsp would fail.
     env |= {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": (tmp_path / "empty").as_uri()}
     browse("first-run", paper, env, TORCH_INDEX=torch_index, PYTHON=sys.executable)

@@ -6,14 +6,14 @@ local client = require("citelsp.client")
 ---@type vim.lsp.Config
 return {
   cmd = { "citelsp", "serve" },
-  filetypes = { "tex", "plaintex", "markdown", "quarto", "rmd" },
+  filetypes = { "tex", "plaintex", "markdown", "quarto", "rmd", "typst" },
   root_markers = { "citelsp.toml", "_quarto.yml", "myst.yml", ".git" },
   -- The server finds each file's project itself, so one process, with one model in memory, serves them all.
   reuse_client = function(running, config)
     return running.name == config.name and not running:is_stopped()
   end,
   capabilities = {
-    experimental = { citelsp = { placeCursor = true } },
+    experimental = { citelsp = { placeCursor = true, summary = true } },
     -- What every server can speak: Neovim warns when two on one buffer count columns differently.
     general = { positionEncodings = { "utf-16" } },
   },
@@ -22,6 +22,6 @@ return {
     params.capabilities.textDocument.diagnostic = nil
   end,
   on_init = client.share_companions,
-  commands = { ["citelsp.placeCursor"] = client.place_cursor },
-  handlers = { ["citelsp/status"] = client.remember_status },
+  commands = { ["citelsp.placeCursor"] = client.place_cursor, ["citelsp.dismiss"] = require("citelsp.command").dismiss },
+  handlers = { ["citelsp/status"] = client.remember_status, ["citelsp/summary"] = client.remember_summary },
 }

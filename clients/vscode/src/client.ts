@@ -2,11 +2,12 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { asText, showFailure } from "./messages";
-import { serverSettings } from "./settings";
+import type { LastDismissal } from "./dismissals";
+import { asText, messageOf, showFailure } from "./messages";
+import { proxySettings, serverSettings } from "./settings";
 
 // Not "tex", which in VS Code means .sty and .cls files. "latex-expl3" is LaTeX Workshop's.
-const LANGUAGES = ["latex", "latex-expl3", "markdown", "quarto", "rmd"];
+const LANGUAGES = ["latex", "latex-expl3", "markdown", "quarto", "rmd", "typst"];
 const MANUSCRIPTS = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
 // Sent along so that an unsaved entry or setting counts.
 const COMPANIONS = ["**/*.bib", "**/citelsp.toml"].map((pattern) => ({ scheme: "file", pattern }));
@@ -21,11 +22,15 @@ function logLines(input: Readable, log: vscode.LogOutputChannel): void {
 }
 
 export class Client extends lsp.LanguageClient {
-  constructor(program: string, workingFolder: string, log: vscode.LogOutputChannel) {
+  constructor(program: string, workingFolder: string, log: vscode.LogOutputChannel, lastDismissal: LastDismissal) {
     super(
       "citelsp",
       "citelsp",
-      { command: program, args: ["serve"], options: { cwd: workingFolder } },
+      {
+        command: program,
+        args: ["serve"],
+        options: { cwd: workingFolder, env: { ...process.env, ...proxySettings() } },
+      },
       {
         documentSelector: [...MANUSCRIPTS, ...COMPANIONS],
         initializationOptions: () => ({ ...serverSettings(), trusted: vscode.workspace.isTrusted }),
@@ -36,6 +41,18 @@ export class Client extends lsp.LanguageClient {
         // Failures are reported by whoever started the client, and in the status bar.
         initializationFailedHandler: () => false,
         middleware: {
+          // Not through `next`, which would hide a failure in the log.
+          executeCommand: async (command, args) => {
+            const send = (name: string) =>
+              this.sendRequest(lsp.ExecuteCommandRequest.type, { command: name, arguments: args });
+            try {
+              const result = await send(command);
+              if (command === "citelsp.dismiss") void lastDismissal.announce(() => send("citelsp.undoDismissal"));
+              return result;
+            } catch (error) {
+              void showFailure(messageOf(error));
+            }
+          },
           workspace: {
             // The library would send VS Code's defaults too, which would hide citelsp.toml. See sendSettings.
             didChangeConfiguration: async () => {},
@@ -53,7 +70,7 @@ export class Client extends lsp.LanguageClient {
 
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { citelsp: { placeCursor: true } };
+    params.capabilities.experimental = { citelsp: { placeCursor: true, summary: true } };
     // The findings of closed files are pushed. Pulling those of open ones would make a second list of the same.
     delete params.capabilities.textDocument?.diagnostic;
   }

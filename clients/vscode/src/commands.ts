@@ -4,8 +4,9 @@ import * as lsp from "vscode-languageclient/node";
 import manifest from "../package.json";
 import { activeManuscript, type Client } from "./client";
 import { goToNextFinding, isFinding } from "./findings";
-import { asText, counted, messageOf, showFailure } from "./messages";
+import { asText, messageOf, showFailure } from "./messages";
 import type { Server } from "./server";
+import type { StatusBar } from "./status";
 import { type Strictness, step } from "./strictness";
 
 function tell(message: string): void {
@@ -26,14 +27,15 @@ async function checkWholeProject(client: Client): Promise<void> {
     });
     try {
       const request = { command: "citelsp.checkProject", arguments: [argument], workDoneToken };
-      const { files }: { files: lsp.PublishDiagnosticsParams[] } = await client.sendRequest(
+      const { files, summary }: { files: lsp.PublishDiagnosticsParams[]; summary: string } = await client.sendRequest(
         lsp.ExecuteCommandRequest.type,
         request,
         cancellation,
       );
-      const count = files.flatMap((file) => file.diagnostics).filter(isFinding).length;
-      tell(`citelsp checked ${counted(files.length, "file")}: ${counted(count, "finding")}.`);
-      if (count) await vscode.commands.executeCommand("workbench.action.problems.focus");
+      tell(`citelsp: ${summary}`);
+      if (files.some((file) => file.diagnostics.some(isFinding))) {
+        await vscode.commands.executeCommand("workbench.action.problems.focus");
+      }
     } catch (error) {
       if (!cancellation.isCancellationRequested) throw error;
     } finally {
@@ -68,9 +70,10 @@ async function placeCursor({ uri, position }: { uri: string; position: lsp.Posit
   await vscode.commands.executeCommand("editor.action.triggerSuggest");
 }
 
-async function showMenu(): Promise<void> {
+async function showMenu(isOff: boolean): Promise<void> {
+  const leftOut = ["citelsp.install", isOff ? "citelsp.switchOff" : "citelsp.switchOn"];
   const entries = manifest.contributes.commands
-    .filter(({ command }) => command !== "citelsp.install")
+    .filter(({ command }) => !leftOut.includes(command))
     .map(({ title, command }) => ({ label: title, run: [command] }));
   entries.push({ label: "Open the Settings", run: ["workbench.action.openSettings", "@ext:citelsp.citelsp"] });
   const [command, ...args] = (await vscode.window.showQuickPick(entries, { placeHolder: "citelsp" }))?.run ?? [];
@@ -78,15 +81,20 @@ async function showMenu(): Promise<void> {
 }
 
 /** These names differ from the server's commands, which the language client registers as they are. */
-export function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.Disposable[] {
+export function registerCommands(
+  server: Server,
+  statusBar: StatusBar,
+  log: vscode.LogOutputChannel,
+): vscode.Disposable[] {
   const withClient = (action: (client: Client) => Promise<unknown>) => async () => {
-    if (!server.running) return tell("citelsp is not running. Its item in the status bar says why.");
-    await action(server.running).catch((error) => void showFailure(messageOf(error)));
+    const client = await server.started();
+    if (!client) return tell('citelsp is not running. Run "citelsp: Install the Checker", or "citelsp: Show the Log".');
+    await action(client).catch((error) => void showFailure(messageOf(error)));
   };
   const withManuscript = (action: (client: Client, manuscript: vscode.TextDocument) => Promise<unknown>) =>
     withClient(async (client) => {
       const manuscript = activeManuscript();
-      return manuscript ? action(client, manuscript) : tell("Open a LaTeX or Markdown file first.");
+      return manuscript ? action(client, manuscript) : tell("Open a manuscript first.");
     });
   return Object.entries({
     checkWholeProject: withClient(checkWholeProject),
@@ -94,11 +102,12 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
     stricter: withManuscript((client, manuscript) => changeStrictness(client, manuscript, 1)),
     looser: withManuscript((client, manuscript) => changeStrictness(client, manuscript, -1)),
     switchOff: withManuscript((client, manuscript) => client.execute("citelsp.switchOffFile", manuscript)),
+    switchOn: withManuscript((client, manuscript) => client.execute("citelsp.switchOnFile", manuscript)),
     restoreDismissed: withManuscript(restoreDismissed),
     restart: () => server.restart(),
     install: () => server.install(),
     showLog: () => log.show(true),
-    showMenu,
+    showMenu: () => showMenu(statusBar.isOff),
     placeCursor,
   }).map(([name, action]) => vscode.commands.registerCommand(`citelsp.${name}`, action));
 }

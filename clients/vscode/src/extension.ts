@@ -1,21 +1,26 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { LastDismissal } from "./dismissals";
 import { Server } from "./server";
 import { StatusBar } from "./status";
+
+const AT_START = ["citelsp.server", "http.proxy", "http.proxySupport", "http.noProxy"];
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("citelsp", { log: true });
   const statusBar = new StatusBar();
-  server = new Server(context, statusBar, log);
+  const lastDismissal = new LastDismissal();
+  server = new Server(context, statusBar, log, lastDismissal);
   context.subscriptions.push(
     log,
     statusBar,
-    ...registerCommands(server, log),
+    lastDismissal,
+    ...registerCommands(server, statusBar, log),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server?.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("citelsp.server")) void server?.restart();
+      if (AT_START.some((section) => change.affectsConfiguration(section))) void server?.restart();
       else if (change.affectsConfiguration("citelsp")) void server?.running?.sendSettings();
     }),
   );

@@ -5,10 +5,6 @@ export function isFinding({ source, code }: { source?: string; code?: unknown })
   return source === "citelsp" && name !== "not-checked";
 }
 
-export function findingsIn(uri: vscode.Uri): vscode.Diagnostic[] {
-  return vscode.languages.getDiagnostics(uri).filter(isFinding);
-}
-
 interface Place {
   uri: vscode.Uri;
   start: vscode.Position;
@@ -28,7 +24,9 @@ export async function goToNextFinding(): Promise<void> {
   const here = editor && { uri: editor.document.uri, start: editor.selection.active };
   const next = places.find((place) => here && compare(place, here) > 0) ?? places[0];
   if (!next) {
-    void vscode.window.showInformationMessage("citelsp has no findings in the files checked so far.");
+    void vscode.window.showInformationMessage(
+      'citelsp has nothing to show in the files checked so far. To check the others, run "Check the Whole Project".',
+    );
     return;
   }
   await vscode.window.showTextDocument(next.uri, { selection: new vscode.Range(next.start, next.start) });

@@ -14,7 +14,3 @@ export async function showFailure(message: string): Promise<void> {
     await vscode.commands.executeCommand("citelsp.showLog");
   }
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
-}

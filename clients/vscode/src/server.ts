@@ -2,12 +2,13 @@ import { mkdirSync } from "node:fs";
 import * as vscode from "vscode";
 import { State } from "vscode-languageclient/node";
 import { Client } from "./client";
+import type { LastDismissal } from "./dismissals";
 import { askToInstall, watchInstallation } from "./install/dialogue";
 import { Environment } from "./install/environment";
 import { asText, messageOf, showFailure } from "./messages";
 import { findProgram, thisComputer } from "./programs";
-import { ownSetting } from "./settings";
-import type { Status, StatusBar } from "./status";
+import { ownSetting, proxySettings } from "./settings";
+import type { Status, StatusBar, Summary } from "./status";
 
 /** Finds or installs the server, and keeps one of it running. */
 export class Server {
@@ -21,15 +22,21 @@ export class Server {
     private readonly context: vscode.ExtensionContext,
     private readonly statusBar: StatusBar,
     private readonly log: vscode.LogOutputChannel,
+    private readonly lastDismissal: LastDismissal,
   ) {
     this.storage = context.globalStorageUri.fsPath;
     mkdirSync(this.storage, { recursive: true });
-    const proxy = () => vscode.workspace.getConfiguration("http").get("proxy", "");
-    this.environment = new Environment(this.storage, context.asAbsolutePath("dist/server"), proxy);
+    this.environment = new Environment(this.storage, context.asAbsolutePath("dist/server"), proxySettings);
   }
 
   get running(): Client | undefined {
     return this.client?.isRunning() ? this.client : undefined;
+  }
+
+  /** A command may be what has activated the extension, and so come before the server is up. */
+  async started(): Promise<Client | undefined> {
+    await this.queue;
+    return this.running;
   }
 
   restart(): Promise<void> {
@@ -66,7 +73,6 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
-    await vscode.commands.executeCommand("setContext", "citelsp.running", false);
     // This throws for a client whose server has died, and ends the process in any case.
     await client?.dispose().catch((error) => this.log.info(messageOf(error)));
   }
@@ -109,9 +115,10 @@ export class Server {
     this.statusBar.show({ state: "starting" });
     this.log.info(`Starting ${program}`);
     // Not in the workspace, where a folder named like a model would be loaded in its place.
-    const client = new Client(program, this.storage, this.log);
+    const client = new Client(program, this.storage, this.log, this.lastDismissal);
     this.client = client;
     client.onNotification("citelsp/status", (status: Status) => this.statusBar.show(status));
+    client.onNotification("citelsp/summary", (summary: Summary) => this.statusBar.summarize(summary));
     client.onDidChangeState(({ newState }) => this.follow(client, newState));
     await client.start().catch((error) => {
       this.log.error(messageOf(error));
@@ -121,7 +128,6 @@ export class Server {
 
   private follow(client: Client, state: State): void {
     if (client !== this.client) return;
-    void vscode.commands.executeCommand("setContext", "citelsp.running", state === State.Running);
     if (state === State.Running) {
       client.sendRequest<Status>("citelsp/status").then(
         (status) => this.statusBar.show(status),

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import manifest from "../package.json";
+import { proxyVariables } from "./proxy";
 
 type OwnSetting = "server.path" | "install.python" | "install.torchIndex";
 
@@ -9,8 +10,19 @@ const SERVER_SETTINGS = manifest.contributes.configuration
   .map((id) => id.slice("citelsp.".length))
   .filter((key) => !key.includes("."));
 
+/**
+ * A workspace has no say in what is installed. The scope "machine" would see to that too, but in a browser or a
+ * remote window VS Code then passes over the value in the User settings.
+ */
 export function ownSetting(key: OwnSetting): string {
-  return String(vscode.workspace.getConfiguration("citelsp").get(key) ?? "").trim();
+  const configuration = vscode.workspace.getConfiguration("citelsp");
+  return String(
+    (key === "server.path" ? configuration.get(key) : configuration.inspect(key)?.globalValue) ?? "",
+  ).trim();
+}
+
+export function proxySettings(): Record<string, string> {
+  return proxyVariables(vscode.workspace.getConfiguration().get("http", {}));
 }
 
 /**

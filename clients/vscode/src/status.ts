@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
 import { activeManuscript } from "./client";
-import { findingsIn } from "./findings";
-import { counted } from "./messages";
 
 /** The server's own states, and those before there is a server. */
 export interface Status {
@@ -10,6 +8,16 @@ export interface Status {
   message?: string;
 }
 
+/** What the server says of one open manuscript. */
+export interface Summary {
+  uri: string;
+  state: "found" | "clean" | "qualified" | "off" | "checking";
+  text: string;
+  detail: string;
+}
+
+const ICONS = { found: "quote", clean: "check", qualified: "info", off: "circle-slash" };
+
 interface Look {
   text: string;
   tooltip: string;
@@ -17,7 +25,7 @@ interface Look {
   background?: "warningBackground" | "errorBackground";
 }
 
-function lookOf({ state, device, message }: Status, count: number): Look {
+function lookOf({ state, device, message }: Status, summary: Summary | undefined): Look {
   const busy = (doing: string, command = "citelsp.showLog") => ({
     text: `$(sync~spin) citelsp: ${doing}`,
     tooltip: message || `citelsp is ${doing}.`,
@@ -46,12 +54,14 @@ function lookOf({ state, device, message }: Status, count: number): Look {
     case "checking":
       return busy("checking", "citelsp.showMenu");
     case "idle": {
+      if (!summary || summary.state === "checking") return busy("checking", "citelsp.showMenu");
+      const isOff = summary.state === "off";
       // The device is "auto" until a model has been needed.
-      const where = device && device !== "auto" ? ` · ${device.toUpperCase()}` : "";
+      const where = device && device !== "auto" && !isOff ? ` · ${device.toUpperCase()}` : "";
       return {
-        text: `$(${count ? "quote" : "check"}) citelsp: ${counted(count, "finding")}${where}`,
-        tooltip: "Missing and unfinished citations in this file. Click for citelsp's commands.",
-        command: "citelsp.showMenu",
+        text: `$(${ICONS[summary.state]}) citelsp: ${summary.text}${where}`,
+        tooltip: `${summary.detail}\nClick ${isOff ? "to switch it on" : "for citelsp's commands"}.`,
+        command: isOff ? "citelsp.switchOn" : "citelsp.showMenu",
       };
     }
   }
@@ -65,22 +75,36 @@ export class StatusBar implements vscode.Disposable {
     vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
     // A change of language closes the document and opens it again.
     vscode.workspace.onDidOpenTextDocument(() => this.draw()),
-    vscode.languages.onDidChangeDiagnostics(() => this.draw()),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => this.summaries.delete(uri.toString())),
   );
-  private inManuscript = false;
+  private file: string | undefined;
+  private readonly summaries = new Map<string, Summary>();
+
+  get isOff(): boolean {
+    return this.summary?.state === "off";
+  }
+
+  private get summary(): Summary | undefined {
+    return this.summaries.get(activeManuscript()?.uri.toString() ?? "");
+  }
 
   show(status: Status): void {
+    if (status.state === "starting") this.summaries.clear();
     this.status = status;
+    this.draw();
+  }
+
+  summarize(summary: Summary): void {
+    this.summaries.set(vscode.Uri.parse(summary.uri).toString(), summary);
     this.draw();
   }
 
   private draw(): void {
     const manuscript = activeManuscript();
-    if (this.inManuscript !== Boolean(manuscript)) {
-      this.inManuscript = Boolean(manuscript);
-      void vscode.commands.executeCommand("setContext", "citelsp.inManuscript", this.inManuscript);
-    }
-    const { background, ...look } = lookOf(this.status, manuscript ? findingsIn(manuscript.uri).length : 0);
+    const file = manuscript && (this.isOff ? "off" : "on");
+    if (file !== this.file) void vscode.commands.executeCommand("setContext", "citelsp.file", file);
+    this.file = file;
+    const { background, ...look } = lookOf(this.status, this.summary);
     const backgroundColor = background && new vscode.ThemeColor(`statusBarItem.${background}`);
     Object.assign(this.item, { ...look, backgroundColor, name: "citelsp" });
     if (manuscript || this.status.state === "error") this.item.show();

@@ -15,7 +15,9 @@ test("from a machine without the server to the first finding", () => {
     await editor.status("click to install");
 
     writeUserSettings({ ...settings, "citelsp.install.python": given("PYTHON") });
-    const offer = editor.page.locator(".notification-list-item", { hasText: /PyTorch \(\d+ MB\).*model \(\d+ MB\)/ });
+    const offer = editor.page.locator(".notification-list-item", {
+      hasText: /PyTorch \(\d+ MB\).*libraries \(\d+ MB\)/,
+    });
     await eventually("the offer", async () => {
       await editor.statusItem.click();
       return offer.waitFor({ timeout: 15_000 }).then(

@@ -21,7 +21,6 @@ test("the example, with the default settings, has a reference to offer", () =>
     await editor.status(/\d findings? ·/);
     await editor.command("citelsp: Go to the Next Finding");
     await editor.sees(".monaco-hover", /citation/i);
-    await page.screenshot({ path: "/tmp/cl/hover.png" });
     await editor.quickFix("Cite ", false);
     await page.screenshot({ path: given("SCREENSHOT") });
   }));

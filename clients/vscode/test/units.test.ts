@@ -4,6 +4,7 @@ import { explainFailure, pipNarrator } from "../src/install/environment";
 import { findPython } from "../src/install/python";
 import { describeDownloads, torchBuilds } from "../src/install/torch";
 import { type Computer, findProgram, programInEnvironment, thisComputer } from "../src/programs";
+import { proxyVariables } from "../src/proxy";
 import { step } from "../src/strictness";
 
 /** A computer with these programs, each with what it prints. */
@@ -71,7 +72,7 @@ test("the CUDA build is offered only beside a GPU, and never as the first choice
   assert.deepEqual(both, [cpu, { gpu: true, index: undefined }]);
   assert.match(describeDownloads(both), /PyTorch \(\d+ MB, or [\d.]+ GB for the GPU\)/);
   const windows = await torchBuilds(computer("win32", "C:\\", { "C:\\nvidia-smi.exe": "GPU 0: Some card" }), "");
-  assert.match(windows[1]?.index ?? "", /\/cu\d+$/);
+  assert.match(windows[1]?.index ?? "", /\/cu130$/);
 });
 
 test("pip's output becomes progress, and the cause of a failure", () => {
@@ -87,6 +88,15 @@ test("pip's output becomes progress, and the cause of a failure", () => {
   assert.match(explainFailure(`WARNING: Retrying after connection broken by 'x'\n${noTorch}`), /your connection/);
   assert.equal(explainFailure("ERROR: [Errno 28] No space left on device"), "the disk is full");
   assert.equal(explainFailure("one\nERROR: Something else.\nhint"), "ERROR: Something else");
+});
+
+test("VS Code's proxy becomes the variables that Python reads", () => {
+  const proxy = "http://proxy.example:3128";
+  const variables = proxyVariables({ proxy, noProxy: ["a.example", "b.example"] });
+  assert.deepEqual([variables.https_proxy, variables.HTTP_PROXY], [proxy, proxy]);
+  assert.equal(variables.no_proxy, "a.example,b.example");
+  assert.ok(!("no_proxy" in proxyVariables({ proxy, noProxy: [] })));
+  assert.deepEqual([proxyVariables({ proxy: "" }), proxyVariables({ proxy, proxySupport: "off" })], [{}, {}]);
 });
 
 test("stricter and looser move the setting that is in force", () => {

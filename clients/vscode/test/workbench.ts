@@ -30,11 +30,8 @@ const QUIET = {
 };
 
 export function writeUserSettings(settings: object): void {
-  // In a browser, the settings with a machine's scope are read from the second file alone.
-  for (const folder of ["User", "Machine"]) {
-    fs.mkdirSync(path.join(userData(), folder), { recursive: true });
-    fs.writeFileSync(path.join(userData(), folder, "settings.json"), JSON.stringify({ ...QUIET, ...settings }));
-  }
+  fs.mkdirSync(path.join(userData(), "User"), { recursive: true });
+  fs.writeFileSync(path.join(userData(), "User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
 }
 
 export async function eventually(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
@@ -65,6 +62,11 @@ export class Workbench {
 
   notification(text: string | RegExp): Promise<Locator> {
     return this.sees(".notification-list-item", text);
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.page.locator(".explorer-item").first().waitFor();
   }
 
   async pick(label: string): Promise<void> {

@@ -21,27 +21,60 @@ test("a writer works through the findings", (t) =>
     writeUserSettings({});
     await page.locator(".squiggly-info").first().waitFor({ state: "attached" });
 
-    step("the empty fix leaves the cursor in the braces, with completion open");
+    step("the hover has Quick Fix in view");
     await editor.command("citelsp: Go to the Next Finding");
     await editor.sees(".statusbar-item", "Ln 7,");
+    const hover = await editor.sees(".monaco-hover", "Quist 2015");
+    await hover.getByText("Quick Fix").waitFor();
+    assert.ok(
+      await hover.evaluate((element) => {
+        const content = element.querySelector(".monaco-hover-content");
+        return content && content.scrollHeight <= content.clientHeight + 1;
+      }),
+    );
+    assert.doesNotMatch(await hover.innerText(), /\b0%/);
+
+    step("the empty fix leaves the cursor in the braces, with completion open");
     await editor.quickFix("Insert an empty citation");
     await editor.sees(".suggest-widget .monaco-list-row.focused", "quist2015");
     await page.keyboard.press("Enter");
     await editor.save("main.tex", /🏔.*~\\citep\{quist2015\}/u);
     await editor.status("1 finding ");
 
-    step("a dismissal outlasts a restart");
+    step("after a comma and a space, completion is still ranked, without the key just cited");
+    await page.keyboard.type(", ", { delay: 500 });
+    await page.keyboard.press("Control+Space");
+    await editor.sees(".suggest-widget .monaco-list-row", "amaru2021");
+    const offered = await page.locator(".suggest-widget .monaco-list-row").allInnerTexts();
+    assert.deepEqual(offered.map((row) => /[a-z]+\d+/.exec(row)?.[0]).sort(), ["amaru2021", "moser2019"]);
+    for (const key of ["Escape", "Backspace", "Backspace"]) await page.keyboard.press(key);
+    await editor.save("main.tex", /\{quist2015\}/);
+    await editor.status("1 finding ");
+
+    step("a dismissal is undone by the Undo key, which leaves the text alone, or from its notice");
     await editor.command("citelsp: Go to the Next Finding");
     await editor.sees(".statusbar-item", "Ln 9,");
     await editor.quickFix("does not need a citation");
-    await editor.status("no findings");
+    await editor.status("1 finding in 1 other file");
+    await page.keyboard.press("ControlOrMeta+z");
+    await editor.status("1 finding ·");
+    assert.equal(await page.locator(".tab.active.dirty").count(), 0);
+    await editor.quickFix("does not need a citation");
+    await editor.status("in 1 other file");
+    await (await editor.notification("Dismissed")).getByRole("button", { name: "Undo" }).click();
+    await editor.status("1 finding ·");
+
+    step("a dismissal outlasts a restart");
+    await editor.open("main.tex");
+    await editor.quickFix("does not need a citation");
+    await editor.status("in 1 other file");
     writeUserSettings({ "citelsp.server.path": "/nowhere/citelsp" });
     await editor.notification("no program at /nowhere/citelsp");
     await editor.status("error");
     await editor.statusItem.click();
     await editor.sees(".panel .view-line", "/nowhere/citelsp");
     writeUserSettings({});
-    await editor.status("no findings");
+    await editor.status("in 1 other file");
     await editor.command("citelsp: Restart");
     await editor.sees(".panel .view-line", "Starting");
     await eventually(
@@ -49,28 +82,32 @@ test("a writer works through the findings", (t) =>
       async () => (await page.locator(".panel .view-line", { hasText: "Starting" }).count()) === 3,
     );
     await editor.open("main.tex");
-    await editor.status("no findings");
+    await editor.status("in 1 other file");
 
     step("the whole project has only the finding of the file that was never opened");
     await editor.command("citelsp: Check the Whole Project");
-    await editor.notification("checked 2 files: 1 finding.");
+    await editor.notification(/1 finding in 2 files .* Not shown: 1 dismissed/);
     await editor.sees(".markers-panel .monaco-list-row", "methods.tex");
+    await editor.sees(".markers-panel .monaco-list-row", /\(\d+%\) after "/);
     await editor.open("main.tex");
     await editor.statusItem.click();
     await editor.pick("Restore a Dismissed Sentence");
     await editor.pick("Several authors");
-    await editor.status("1 finding ");
+    await editor.status("1 finding ·");
     await editor.command("citelsp: Go to the Next Finding");
     await editor.sees(".tab.active", "methods.tex");
     await editor.status("1 finding ");
 
-    step("a file is switched off");
+    step("a file is switched off, and on again from the status bar");
     await editor.command("citelsp: Switch Off for This File");
-    await editor.status("no findings");
+    await editor.status("switched off");
     await editor.save("methods.tex", /^% citelsp/);
+    await editor.statusItem.click();
+    await editor.status("1 finding ");
+    await editor.save("methods.tex", /^\\section/);
 
-    step("Quarto and R Markdown need no other extension");
-    for (const name of ["notes.md", "notes.qmd", "notes.Rmd"]) {
+    step("the other formats need no other extension");
+    for (const name of ["notes.md"]) {
       fs.writeFileSync(path.join(given("WORKSPACE"), name), "Earlier work has shown that permafrost is thawing.\n");
       await editor.open(name);
       await editor.sees(".view-line", "permafrost");

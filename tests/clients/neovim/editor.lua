@@ -32,6 +32,12 @@ function M.sees(expected)
   end)
 end
 
+function M.status(expected)
+  M.eventually(expected, function()
+    return require("citelsp").status() == "citelsp: " .. expected
+  end)
+end
+
 --- Answers the next menu with the item that has this in its label, and returns all the labels.
 function M.choose(wanted, open_menu)
   local labels

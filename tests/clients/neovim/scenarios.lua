@@ -30,6 +30,11 @@ function scenarios.fix_and_dismiss()
   editor.contains(vim.fn.getline(7), "~\\citep{quist2015}")
 
   editor.act_on_line(9, "does not need a citation")
+  editor.status("1 finding in 1 other file")
+  editor.contains(notices[#notices].message, ":Citelsp undo")
+  vim.cmd("Citelsp undo")
+  editor.sees({ "9 citation-needed" })
+  editor.act_on_line(9, "does not need a citation")
   editor.sees({})
   -- A finding that the next session must show, so that its silence on line 9 means something.
   vim.fn.append(9, { "", "Many studies report that rock glaciers are speeding up." })
@@ -40,9 +45,7 @@ end
 function scenarios.still_dismissed()
   vim.cmd.edit("main.tex")
   editor.sees({ "11 citation-needed" })
-  editor.eventually("the count in the status line", function()
-    return require("citelsp").status() == "citelsp: 1"
-  end)
+  editor.status("1")
 
   editor.choose("Several authors", function()
     vim.cmd("Citelsp restore")
@@ -50,8 +53,10 @@ function scenarios.still_dismissed()
   editor.sees({ "11 citation-needed", "9 citation-needed" })
 
   vim.cmd("Citelsp off")
-  editor.sees({})
+  editor.status("switched off")
   editor.contains(editor.text(), "% citelsp")
+  vim.cmd("Citelsp on")
+  editor.status("2")
   no_warnings()
 end
 
@@ -69,6 +74,7 @@ function scenarios.whole_project()
     end, items),
     { "main.tex:7", "main.tex:9", "methods.tex:2" }
   )
+  editor.contains(notices[#notices].message, "3 findings in 2 files")
   vim.cmd("cc 3")
   editor.sees({ "2 citation-needed" })
   editor.same(vim.api.nvim_win_get_cursor(0), { 2, vim.diagnostic.get(0)[1].col })
@@ -82,7 +88,7 @@ function scenarios.whole_project()
   vim.wait(500) -- Neovim holds a change back for 150 ms
   vim.cmd.hide()
   editor.act_on_line(2, "Cite Berg 2003")
-  editor.sees({})
+  editor.status("0")
 
   local files = { plaintex = "a.tex", markdown = "b.md", quarto = "c.qmd", rmd = "d.Rmd" }
   for filetype, name in pairs(files) do
@@ -131,7 +137,7 @@ function scenarios.without_server()
   vim.cmd("Citelsp")
   editor.contains(notices[#notices].message, ":checkhealth citelsp")
   vim.cmd("Citelsp nonsense")
-  editor.contains(notices[#notices].message, "cancel, check, off, restore")
+  editor.contains(notices[#notices].message, "cancel, check, off, on, restore, undo")
   editor.contains(editor.health("citelsp"), "citelsp was not found")
 end
 

@@ -10,6 +10,12 @@ function M.remember_status(_, status, context)
   vim.cmd.redrawstatus()
 end
 
+function M.remember_summary(_, summary)
+  local buffer = vim.uri_to_bufnr(summary.uri)
+  vim.b[buffer].citelsp_summary = summary
+  vim.cmd.redrawstatus()
+end
+
 ---@return vim.lsp.Client?
 function M.attached()
   return vim.lsp.get_clients({ name = "citelsp", bufnr = 0 })[1]

@@ -30,6 +30,19 @@ local function restore(client)
   end)
 end
 
+local function on_this_file(command)
+  return function(client)
+    execute(client, command, { uri = vim.uri_from_bufnr(0) })
+  end
+end
+
+--- A dismissal is no edit, so `u` knows nothing of it.
+function M.dismiss(command, context)
+  execute(assert(vim.lsp.get_client_by_id(context.client_id)), command.command, command.arguments[1], function()
+    vim.notify("citelsp: dismissed (:Citelsp undo takes it back)")
+  end)
+end
+
 local actions = {
   check = function(client)
     require("citelsp.quickfix").check_project(client)
@@ -37,9 +50,9 @@ local actions = {
   cancel = function()
     require("citelsp.quickfix").cancel()
   end,
-  off = function(client)
-    execute(client, "citelsp.switchOffFile", { uri = vim.uri_from_bufnr(0) })
-  end,
+  off = on_this_file("citelsp.switchOffFile"),
+  on = on_this_file("citelsp.switchOnFile"),
+  undo = on_this_file("citelsp.undoDismissal"),
   restore = restore,
 }
 

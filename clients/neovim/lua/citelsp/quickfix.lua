@@ -48,7 +48,7 @@ function M.check_project(client)
       vim.cmd("botright cwindow")
       pcall(vim.api.nvim_set_current_win, window)
     end
-    vim.notify(("citelsp: %d in the quickfix list; files checked: %d"):format(#items, #result.files))
+    vim.notify("citelsp: " .. result.summary)
   end)
   this.request = request
   running = request and this

@@ -53,7 +53,7 @@ export class Environment {
   constructor(
     private readonly storage: string,
     private readonly wheelFolder: string,
-    private readonly proxy: () => string,
+    private readonly proxy: () => Record<string, string>,
   ) {
     // A short name: PyTorch's own paths come close to Windows' limit.
     this.folder = path.join(storage, "env");
@@ -134,9 +134,8 @@ export class Environment {
       "--disable-pip-version-check",
       "--prefer-binary",
     ];
-    const proxy = this.proxy() ? { PIP_PROXY: this.proxy() } : {};
     // A "user = true" in pip's configuration is an error in a virtual environment.
-    return this.run(step, this.python, [...install, "--no-user", ...args], watcher, { ...proxy, ...variables });
+    return this.run(step, this.python, [...install, "--no-user", ...args], watcher, { ...this.proxy(), ...variables });
   }
 
   private run(step: string, program: string, args: string[], watcher: Watcher, variables = {}): Promise<void> {

@@ -1,7 +1,7 @@
 import { type Computer, findProgram } from "../programs";
 
 /** Download sizes in megabytes, rounded up. */
-const SIZES = { torchCpu: 200, torchCuda: 3000, libraries: 70, model: 550 };
+const SIZES = { torchCpu: 200, torchCuda: 3000, libraries: 70 };
 
 export interface TorchBuild {
   gpu: boolean;
@@ -15,7 +15,7 @@ export async function torchBuilds(computer: Computer, chosenIndex: string): Prom
   // PyPI's build has CUDA on Linux alone. On macOS there is only one, which also drives Apple's GPUs.
   const linux = computer.platform === "linux";
   const cpu = { gpu: false, index: linux ? "https://download.pytorch.org/whl/cpu" : undefined };
-  const cuda = { gpu: true, index: linux ? undefined : "https://download.pytorch.org/whl/cu128" };
+  const cuda = { gpu: true, index: linux ? undefined : "https://download.pytorch.org/whl/cu130" };
   const nvidiaSmi = findProgram(computer, "nvidia-smi");
   const gpus = nvidiaSmi && (await computer.outputOf(nvidiaSmi, ["--list-gpus"]));
   return gpus?.includes("GPU 0") ? [cpu, cuda] : [cpu];
@@ -29,5 +29,5 @@ export function describeDownloads(builds: TorchBuild[]): string {
   const torch = builds
     .map(({ gpu }) => (gpu ? `${size(SIZES.torchCuda)} for the GPU` : size(SIZES.torchCpu)))
     .join(", or ");
-  return `PyTorch (${torch}), other libraries (${size(SIZES.libraries)}) and a language model (${size(SIZES.model)})`;
+  return `PyTorch (${torch}) and other libraries (${size(SIZES.libraries)})`;
 }
