@@ -19,7 +19,12 @@ class Status:
         self._told = self._now()
         self._timer: asyncio.TimerHandle | None = None
         checker.on_change = models.on_change = self._changed
-        session.client.connection.on(STATUS, lambda _: self._with_tokens(self._now()))
+        session.client.connection.on(STATUS, self._answer)
+
+    def _answer(self, _: object) -> Json:
+        """A client that hears "checking" must also hear when that is over, however soon."""
+        self._told = self._now()
+        return self._with_tokens(self._told)
 
     def _now(self) -> Json:
         model = self._models.latest
