@@ -15,6 +15,7 @@ from citelsp.review.draft import Draft
 from citelsp.review.inputs import Inputs, read_files, read_paths
 from citelsp.review.judging import open_predictor
 from citelsp.review.listing import id_of, section_of
+from citelsp.review.lookups.zotero import with_zotero
 from citelsp.review.suggestions import candidates
 
 _predictor = lru_cache(maxsize=1)(open_predictor)
@@ -55,13 +56,15 @@ class Report:
 
 def check(*paths: str | os.PathLike[str], **settings: object) -> Report:
     """Check files with all that they include, folders or zip files. Raises CitelspError if one cannot be read."""
-    return _report(read_paths(_workspace(settings), paths))
+    workspace, fault = with_zotero(_workspace(settings))
+    return _report(read_paths(workspace, paths), fault)
 
 
 def check_text(text: str, path: str | os.PathLike[str], **settings: object) -> Report:
     """Check text as an editor would if it were open as `path`, which need not exist. Includes are not checked."""
     where = absolute(path)
-    return _report(Inputs(read_files([(_workspace(settings).with_buffer(where, text), where)]), []))
+    workspace, fault = with_zotero(_workspace(settings))
+    return _report(Inputs(read_files([(workspace.with_buffer(where, text), where)]), []), fault)
 
 
 def _workspace(settings: Mapping[str, object]) -> Workspace:
@@ -75,7 +78,7 @@ def _workspace(settings: Mapping[str, object]) -> Workspace:
     return Workspace(folders=(Path.cwd(),), overrides=overrides)
 
 
-def _report(inputs: Inputs) -> Report:
+def _report(inputs: Inputs, fault: str) -> Report:
     if inputs.errors:
         raise CitelspError("\n".join(inputs.errors))
     with _ONE_AT_A_TIME:
@@ -85,7 +88,7 @@ def _report(inputs: Inputs) -> Report:
         name: tuple(_public(draft, diagnostic) for draft, diagnostic in found if diagnostic.rule.listed_under == name)
         for name in LISTS
     }
-    return Report(**lists, warnings=(*inputs.warnings, *model_notices(reviews)))
+    return Report(**lists, warnings=(*inputs.warnings, *model_notices(reviews), *filter(None, [fault])))
 
 
 def _public(draft: Draft, found: Diagnostic) -> Finding:

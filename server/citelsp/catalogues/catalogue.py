@@ -60,7 +60,10 @@ class Catalogue(Connection):
             with suppress(Unavailable):  # asking for one alone says why
                 self._from_arxiv |= arxiv.fetch(self, batch)
         # One malformed id spoils a whole batch, so absence from it proves nothing.
-        return self._from_arxiv.get(number) or arxiv.fetch(self, [number]).get(number)
+        work = self._from_arxiv.get(number) or arxiv.fetch(self, [number]).get(number)
+        return work or crossref.resolve(
+            self, f"10.48550/arXiv.{number}"
+        )  # a second opinion, before it is called absent
 
     def _one(self, question: str, ask: Callable[[], Work | None]) -> Work | None:
         return next(iter(self._kept(question, lambda: list(filter(None, [ask()])))), None)

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from importlib.metadata import version
 from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
@@ -37,7 +37,9 @@ class Pace:
 
     seconds: float
     next_at: float = 0.0
-    turn: threading.Lock = field(default_factory=threading.Lock)
+
+    def hold(self, seconds: float) -> None:
+        self.next_at = max(self.next_at, time.monotonic() + seconds)
 
 
 class Service(NamedTuple):
@@ -116,22 +118,19 @@ class Connection:
 
     def _patiently(self, service: Service, path: str, query: Mapping[str, str | int] | None, accept: str) -> Answer:
         pace = service.pace
-        with pace.turn:
-            for attempt in range(_ATTEMPTS):
-                if (wait := pace.next_at - time.monotonic()) > _LONGEST_WAIT:
-                    break
-                self._pause(wait)
-                try:
-                    answer = self._once(service, path, query, accept)
-                finally:
-                    pace.next_at = time.monotonic() + pace.seconds
-                if answer.status not in _BUSY:
-                    pace.next_at += max(0, _interval(answer.headers) - pace.seconds)
-                    return answer
-                pace.next_at += max(0, (_retry_after(answer.headers) or 1 + attempt) - pace.seconds)
-            else:
-                if answer.status != 429:
-                    return answer
+        for attempt in range(_ATTEMPTS):
+            if (wait := pace.next_at - time.monotonic()) > _LONGEST_WAIT:
+                break
+            self._pause(wait)
+            pace.hold(pace.seconds)
+            answer = self._once(service, path, query, accept)
+            pace.hold(max(pace.seconds, _interval(answer.headers)))
+            if answer.status not in _BUSY:
+                return answer
+            pace.hold(_retry_after(answer.headers) or 1 + attempt)
+        else:
+            if answer.status != 429:
+                return answer
         when = f"in {wait / 60:.0f} min" if wait > _LONGEST_WAIT else "later"
         self._given_up[service.name] = Unavailable(f"{service.name} has had too many requests; try again {when}.")
         raise self._given_up[service.name]

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from citelsp.catalogues.connection import Answer, Connection, Pace, Service
 from citelsp.catalogues.work import Work
+from citelsp.identifiers import parse_identifier
 from citelsp.record import rich_text
 from citelsp.reference import squeezed
 
@@ -73,6 +74,8 @@ def _work(message: dict[str, Any]) -> Work:
         item["container-title"] = containers[-1:]  # the series comes first
     if kind in ("posted-content", "dissertation"):
         item["publisher"] = next(iter(_listed(message, "institution")), {}).get("name") or message.get("publisher")
+    if (named := parse_identifier(str(message.get("DOI")))) and named.scheme == "arxiv":
+        item["number"] = str(named)
     if item["type"] == "article-journal":
         item["editor"] = item["publisher"] = None  # the handling editor, whom no style should print
     dates = tuple(map(message.get, ("published-print", "published-online", "posted")))

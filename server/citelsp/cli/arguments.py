@@ -35,6 +35,14 @@ def build_parser() -> argparse.ArgumentParser:
     for name, module, summary, add_flags in [
         ("check", "check", "report citations that are missing, unfinished or will not print right", _check_flags),
         ("suggest", "suggest", "rank your references for a sentence", _suggest_flags),
+        ("add", "add", "add works to the bibliography by DOI, arXiv id or PubMed id (uses the network)", _add_flags),
+        ("search", "search", "search Crossref and arXiv (uses the network)", _search_flags),
+        (
+            "verify",
+            "verify",
+            "check the cited references against the catalogues (uses the network)",
+            _verify_flags,
+        ),
         ("extract", "extract", "show what is taken for prose, and why a sentence is skipped", _extract_flags),
         ("eval", "evaluate", "measure a method on a gold standard, or on your own manuscript", _eval_flags),
         (
@@ -74,6 +82,7 @@ def _check_flags(parser: argparse.ArgumentParser) -> None:
     for flag, summary in [("--select", "only"), ("--extend-select", "also"), ("--ignore", "all but")]:
         settings.add_argument(flag, type=_codes, action="extend", metavar="CODE,...", help=f"run {summary} these rules")
     _strictness_flags(settings)
+    _zotero_flag(settings)
     _switch(settings, "--check-cited", "also look for places in sentences that cite something")
     _model_flags(parser)
 
@@ -83,7 +92,33 @@ def _suggest_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--manuscript", default=".", metavar="FILE", help="whose bibliography to rank; default: the working folder's"
     )
+    _zotero_flag(parser)
     _format_flag(parser)
+
+
+def _add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("identifiers", nargs="+", metavar="ID", help="bare or as a link")
+    parser.add_argument("--to", metavar="BIBLIOGRAPHY", help="a .bib, .json or .yaml file; default: the project's")
+    _format_flag(parser)
+
+
+def _search_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="WORD", help="these, and nothing else, are sent")
+    parser.add_argument("--sentence", default="", metavar="TEXT", help="order the results for it; it is not sent")
+    parser.add_argument("--top", type=_count, metavar="N", help="show the N best; default: 10 as text, and all as JSON")
+    _format_flag(parser)
+
+
+def _verify_flags(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "exit status: 0 nothing is wrong, 1 something is, 2 a service could not be asked"
+    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help=_PATHS)
+    _format_flag(parser, "html", "sarif", "github")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write the report to FILE")
+    _cache_flag(parser)
+
+
+def _zotero_flag(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+    parser.add_argument("--zotero", action="store_const", const=True, help="also suggest from the running Zotero")
 
 
 def _extract_flags(parser: argparse.ArgumentParser) -> None:

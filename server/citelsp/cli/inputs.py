@@ -10,12 +10,19 @@ from citelsp.review import SETTING_FIELDS, Layer, Workspace, read_layer
 from citelsp.review.inputs import Inputs, read_paths
 
 
-def open_workspace(arguments: Namespace) -> Workspace:
-    return Workspace(folders=(Path.cwd(),), overrides=overrides(arguments))
+def open_workspace(arguments: Namespace, with_libraries: bool = True) -> Workspace:
+    workspace = Workspace(folders=(Path.cwd(),), overrides=overrides(arguments))
+    if with_libraries and getattr(arguments, "zotero", False):
+        from citelsp.review.lookups.zotero import with_zotero
+
+        workspace, fault = with_zotero(workspace)
+        if fault:
+            console.warning(fault)
+    return workspace
 
 
 def read_inputs(arguments: Namespace, paths: Sequence[str], quietly: bool = False) -> Inputs:
-    inputs = read_paths(open_workspace(arguments), paths)
+    inputs = read_paths(open_workspace(arguments, not quietly), paths)
     if quietly:
         return inputs
     for error in inputs.errors:

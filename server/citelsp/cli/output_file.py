@@ -1,9 +1,17 @@
 """A file that a flag names for a command's results."""
 
+import io
+import sys
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from citelsp.cli import console
 from citelsp.errors import CitelspError
 from citelsp.review import BY_SUFFIX
+
+if TYPE_CHECKING:
+    from citelsp.cli.reports.report import Report
 
 _AUTHORS_OWN = {*BY_SUFFIX, ".bib", ".zip", ".toml", ".sty", ".cls"}
 
@@ -20,3 +28,13 @@ def output_path(name: str, flag: str) -> Path:
             f"{name}: looks like part of a manuscript, and would be overwritten; give {flag} another name"
         )
     return path
+
+
+def write_report(report: "Report", format: str, output: Path | None) -> None:
+    write = import_module(f"citelsp.cli.reports.as_{format}").write
+    if output:
+        write(report, whole := io.StringIO())  # so that a fault leaves the last report as it was
+        output.write_text(whole.getvalue(), encoding="utf-8", newline="\n")
+        console.note(f"{report.summary} The report is in {output}.")
+    else:
+        write(report, sys.stdout)

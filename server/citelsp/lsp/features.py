@@ -10,11 +10,13 @@ from citelsp.lsp.requests.dismissals import Dismissals
 from citelsp.lsp.requests.hover import Hover
 from citelsp.lsp.requests.inlay_hints import InlayHints
 from citelsp.lsp.requests.library_entries import add_entry
+from citelsp.lsp.requests.lookups import Lookups
 from citelsp.lsp.requests.project_check import ProjectCheck
 from citelsp.lsp.state.disk_watch import DiskWatch
 from citelsp.lsp.state.editor_settings import EditorSettings
 from citelsp.lsp.state.session import Session
 from citelsp.lsp.state.synchronization import Synchronization
+from citelsp.lsp.state.zotero_watch import ZoteroWatch
 from citelsp.lsp.worker.checker import Checker
 from citelsp.lsp.worker.models import Models
 from citelsp.lsp.worker.publishing import Diagnostics
@@ -28,8 +30,9 @@ def start(client: Client, initialize: Json) -> None:
     models = Models(client)
     checker = Checker(session, models)
     disk = DiskWatch(session, checker)
+    disk.also_look = ZoteroWatch(session, checker).look
     commands = Commands(session, disk)
-    settings = EditorSettings(session, checker, commands, initialize)
+    settings = EditorSettings(session, checker, commands, initialize, disk.also_look)
     Status(session, checker, models)
     Synchronization(session, checker, disk, models)
     Diagnostics(session, checker)
@@ -39,6 +42,7 @@ def start(client: Client, initialize: Json) -> None:
     Completion(session, disk)
     Hover(session, checker)
     InlayHints(session, checker)
+    Lookups(session, checker, commands, disk)
     Dismissals(session, commands, disk)
     ProjectCheck(session, checker, commands, models, disk)
 

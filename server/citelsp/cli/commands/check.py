@@ -1,17 +1,14 @@
 """`citelsp check`"""
 
-import io
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import partial
-from importlib import import_module
 
 from citelsp.cli import console
 from citelsp.cli.commands import check_fixes
 from citelsp.cli.inputs import read_inputs
-from citelsp.cli.output_file import output_path
+from citelsp.cli.output_file import output_path, write_report
 from citelsp.cli.progress import ProgressLine
 from citelsp.cli.reports.report import Entry, FileReport, Report
 from citelsp.cli.status import Status
@@ -51,13 +48,7 @@ def run(arguments: Namespace) -> int:
         for path, count in accept(found, replace=is_all):
             console.note(f"accepted {counted(count, 'finding')}; commit {path}")
 
-    write = import_module(f"citelsp.cli.reports.as_{arguments.format}").write
-    if output:
-        write(report, whole := io.StringIO())  # so that a fault leaves the last report as it was
-        output.write_text(whole.getvalue(), encoding="utf-8", newline="\n")
-        console.note(f"{report.summary} The report is in {output}.")
-    else:
-        write(report, sys.stdout)
+    write_report(report, arguments.format, output)
     fails = any(arguments.strict or entry.diagnostic.rule.listed_under != "problems" for entry in report.entries)
     return _status(inputs.complete and is_written, fails)
 

@@ -12,6 +12,8 @@ from citelsp.review.lookups import Catalogue
 from citelsp.review.lookups.adding import entries_at
 from citelsp.review.lookups.searching import search
 
+_SHOWN = 10
+
 
 def run(arguments: Namespace) -> int:
     with Catalogue() as catalogue, ProgressLine() as progress:
@@ -20,7 +22,7 @@ def run(arguments: Namespace) -> int:
         results, faults = search(catalogue, " ".join(arguments.words), entries, arguments.sentence)
     for fault in faults:
         console.warning(fault)
-    results = results[: arguments.top]
+    results = results[: arguments.top or (_SHOWN if arguments.format == "text" else None)]
     if arguments.format == "json":
         print(console.json_text({"results": [result.as_json() for result in results], "notices": faults}))
         return Status.DONE

@@ -34,7 +34,7 @@ def _lists(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 def _fields(entry: Entry) -> dict[str, object]:
     found = entry.diagnostic
-    named = {"code": found.code, "id": entry.id, "section": entry.section}
+    named = {"code": found.code, "id": entry.id, "section": entry.section} | ({"key": found.key} if found.key else {})
     if found.rule.listed_under == "problems":
         return {**named, **_range(entry.path, *entry.span), "message": found.message, "fixes": _fixes(entry)}
     return {

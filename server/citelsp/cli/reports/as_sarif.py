@@ -9,7 +9,6 @@ from urllib.parse import quote
 from citelsp.cli.console import json_text, without_controls
 from citelsp.cli.reports.report import Entry, Report
 from citelsp.review import Position
-from citelsp.review.check import all_rules
 from citelsp.review.diagnostic import Fix
 from citelsp.wording import shown_path
 
@@ -22,7 +21,7 @@ def write(report: Report, stream: TextIO) -> None:
     rules = [
         {"id": rule.code, "shortDescription": {"text": rule.title}}
         | {"fullDescription": {"text": rule.advice}, "help": {"text": rule.advice}}
-        for rule in all_rules()
+        for rule in report.rules
     ]
     run = {
         "tool": {"driver": {"name": "citelsp", "version": version("citelsp"), "rules": rules}},

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from citelsp.review import Position
-from citelsp.review.check import needs_model
+from citelsp.review.check import all_rules, needs_model
 from citelsp.review.coverage import Coverage
-from citelsp.review.diagnostic import Diagnostic, Edit, Fix
+from citelsp.review.diagnostic import Diagnostic, Edit, Fix, Rule
 from citelsp.review.draft import Draft
 from citelsp.review.listing import headline, id_of, section_of
 from citelsp.review.suggestions import Suggestion, candidates
@@ -87,6 +87,7 @@ class Report:
     threshold: float | None = None  # None where the method decides by a rule of its own
     presets: Mapping[str, float] = field(default_factory=dict)  # the threshold of each named sensitivity
     notices: Sequence[str] = ()
+    rules: Sequence[Rule] = field(default_factory=all_rules)
     complete: bool = True  # every file and paragraph could be read
 
     @property

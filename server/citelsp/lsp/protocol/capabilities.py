@@ -5,15 +5,20 @@ from lsprotocol import types
 from citelsp.lsp.protocol.client import Client
 from citelsp.lsp.protocol.connection import Json
 
+ADD_AND_CITE = "citelsp.addAndCite"
 ADD_ENTRY = "citelsp.addEntry"
 CHECK_PROJECT = "citelsp.checkProject"
+CITE_RESULT = "citelsp.citeResult"
 DISMISS = "citelsp.dismiss"
 LIST_DISMISSALS = "citelsp.listDismissals"
+SEARCH = "citelsp.search"
+SEARCH_WORDS = "citelsp.searchWords"
 STRICTNESS = "citelsp.strictness"
 SWITCH_OFF_FILE = "citelsp.switchOffFile"
 SWITCH_ON_FILE = "citelsp.switchOnFile"
 UNDO_DISMISSAL = "citelsp.undoDismissal"
 PLACE_CURSOR = "citelsp.placeCursor"  # the client's own
+SEARCH_LITERATURE = "citelsp.searchLiterature"  # likewise
 CITE_HERE = types.CodeActionKind.RefactorRewrite  # it answers no diagnostic, so it is no quick fix
 
 
@@ -28,6 +33,7 @@ def capabilities_for(client: Client) -> Json:
         SWITCH_ON_FILE,
         UNDO_DISMISSAL,
     ]
+    commands += [ADD_AND_CITE, CITE_RESULT, SEARCH, SEARCH_WORDS]
     capabilities: Json = {
         "positionEncoding": client.encoding,
         "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": True},

@@ -10,12 +10,14 @@ from citelsp.lsp.protocol.capabilities import (
     CITE_HERE,
     DISMISS,
     PLACE_CURSOR,
+    SEARCH_LITERATURE,
     SWITCH_OFF_FILE,
     SWITCH_ON_FILE,
     UNDO_DISMISSAL,
 )
 from citelsp.lsp.protocol.connection import Json
 from citelsp.lsp.protocol.translation import Edits, diagnostic, text_edits, workspace_edit
+from citelsp.lsp.requests.lookups import adding_action
 from citelsp.lsp.state.disk_watch import DiskWatch
 from citelsp.lsp.state.session import Document, Session
 from citelsp.lsp.worker.checker import Checker
@@ -40,6 +42,7 @@ class CodeActions:
     def __init__(self, session: Session, checker: Checker, disk: DiskWatch) -> None:
         self._session, self._checker, self._disk = session, checker, disk
         self._places_cursor = session.client.can("experimental.citelsp.placeCursor")
+        self._searches = session.client.can("experimental.citelsp.searchLiterature")
         session.client.connection.on(types.TEXT_DOCUMENT_CODE_ACTION, self._answer)
 
     async def _answer(self, params: types.CodeActionParams) -> list[Json]:
@@ -65,6 +68,9 @@ class CodeActions:
         if types.CodeActionKind.QuickFix in kinds:
             here = located(draft, document, result, asked, exactly=False)
             actions = self._answering(draft, document, here) if here else _undoing(draft, document, asked)
+            if adding := adding_action(draft, document, asked, [action.title for action in actions]):
+                answers = actions[0].answers if actions else None
+                actions.insert(0, _Action(adding[0], command=adding[1], answers=answers))
         underlined = here.focused.span if here and here.focused.places else None
         if CITE_HERE in kinds and not (underlined and underlined.start <= asked.start <= asked.end <= underlined.end):
             # Beside a finding's own, further references for another place would only confuse.
@@ -76,6 +82,9 @@ class CodeActions:
         found, rule = here.diagnostic, here.diagnostic.rule
         focused = found if here.focused.span == found.span else here.focused
         actions = [self._fixing(draft, document, fix) for fix in rule.fixes(focused, draft)]
+        if self._searches and here.focused.places:
+            place = {"uri": document.uri, "position": document.text.position(here.focused.span.start)}
+            actions.append(_Action("Search the literature…", command=(SEARCH_LITERATURE, place)))
         if rule.dismissal:
             actions += [
                 _Action(rule.dismissal, command=(DISMISS, {"uri": document.uri, "sentence": found.identity})),

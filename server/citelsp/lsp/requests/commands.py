@@ -1,5 +1,6 @@
 """`workspace/executeCommand`. pygls's own hides the progress token, and does not pass a cancellation on."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from citelsp.errors import CitelspError
 from citelsp.lsp.protocol.connection import Json
+from citelsp.lsp.protocol.progress import Progress
 from citelsp.lsp.protocol.text import encodable
 from citelsp.lsp.state.disk_watch import DiskWatch
 from citelsp.lsp.state.session import Document, Session
@@ -50,10 +52,30 @@ class Commands:
     def __init__(self, session: Session, disk: DiskWatch) -> None:
         self._session, self._disk = session, disk
         self._handlers: dict[str, Callable[[Call], Awaitable[object]]] = {}
+        self._running: dict[int | str, asyncio.Future[None]] = {}
         session.client.connection.on(types.WORKSPACE_EXECUTE_COMMAND, self._execute)
+        session.client.connection.on(types.WINDOW_WORK_DONE_PROGRESS_CANCEL, self._cancel)
 
     def add(self, name: str, handler: Callable[[Call], Awaitable[object]]) -> None:
         self._handlers[name] = handler
+
+    async def cancellably(self, call: Call, title: str, work: Callable[[Progress], Awaitable[None]]) -> bool:
+        """Under a progress bar. False if the user cancels it there."""
+        progress = Progress(self._session.client, title, call.progress_token, cancellable=True)
+        task = self._running[progress.token] = asyncio.ensure_future(work(progress))
+        try:
+            await asyncio.wait([task])
+        finally:
+            task.cancel()
+            self._running.pop(progress.token, None)
+            progress.end()
+        if not task.cancelled():
+            task.result()
+        return not task.cancelled()
+
+    def _cancel(self, params: types.WorkDoneProgressCancelParams) -> None:
+        if task := self._running.get(params.token):
+            task.cancel()
 
     async def _execute(self, params: types.ExecuteCommandParams) -> object:
         argument = (params.arguments[0] if params.arguments else None) or {}

@@ -1,6 +1,5 @@
 """Checking every manuscript file of a project, open or not, with progress and cancellation."""
 
-import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,9 +27,8 @@ class _Outcome:
 class ProjectCheck:
     def __init__(self, session: Session, checker: Checker, commands: Commands, models: Models, disk: DiskWatch) -> None:
         self._session, self._checker, self._models, self._disk = session, checker, models, disk
-        self._running: dict[int | str, asyncio.Task[None]] = {}
+        self._commands = commands
         commands.add(CHECK_PROJECT, self._check)
-        session.client.connection.on(types.WINDOW_WORK_DONE_PROGRESS_CANCEL, self._cancel)
 
     async def _check(self, call: Call) -> Json:
         workspace = self._session.workspace
@@ -40,21 +38,10 @@ class ProjectCheck:
         if self._models.forget_failures():
             self._checker.recheck_all()
         outcome = _Outcome()
-        progress = Progress(self._session.client, "Checking citations", call.progress_token, cancellable=True)
-        task = self._running[progress.token] = asyncio.create_task(self._check_folders(folders, progress, outcome))
-        try:
-            await asyncio.wait([task])
-        finally:
-            task.cancel()
-            self._running.pop(progress.token, None)
-            progress.end()
-        if not task.cancelled():
-            task.result()
-        return self._answer(outcome, task.cancelled())
-
-    def _cancel(self, params: types.WorkDoneProgressCancelParams) -> None:
-        if task := self._running.get(params.token):
-            task.cancel()
+        is_done = await self._commands.cancellably(
+            call, "Checking citations", lambda progress: self._check_folders(folders, progress, outcome)
+        )
+        return self._answer(outcome, not is_done)
 
     async def _check_folders(self, folders: list[Path], progress: Progress, outcome: _Outcome) -> None:
         """Files may be added, renamed or deleted meanwhile, so it ends only when two listings agree."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 
 from lsprotocol import types
 
@@ -20,6 +21,7 @@ class DiskWatch:
         self._session, self._checker = session, checker
         self._timer: asyncio.TimerHandle | None = None
         self._rested_at = 0.0
+        self.also_look: Callable[[], None] = lambda: None  # for a library that is no file
         self._told = False
         session.client.connection.on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, self._changed)
 
@@ -34,6 +36,7 @@ class DiskWatch:
             self._session.client.tell(types.CLIENT_REGISTER_CAPABILITY, {"registrations": [registration]})
 
     def look(self) -> None:
+        self.also_look()
         self._refresh()
         self.stay_alert()
 

@@ -1,6 +1,7 @@
 """The editor's settings and workspace folders, as they are at the start and as they change."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +22,10 @@ _FIRST_ANSWER_SECONDS = 2.0
 
 
 class EditorSettings:
-    def __init__(self, session: Session, checker: Checker, commands: Commands, initialize: Json) -> None:
-        self._session, self._checker = session, checker
+    def __init__(
+        self, session: Session, checker: Checker, commands: Commands, initialize: Json, on_change: Callable[[], None]
+    ) -> None:
+        self._session, self._checker, self._on_change = session, checker, on_change
         self._options = _section(initialize.get("initializationOptions"))
         self._configured: Json = {}
         self._asking: asyncio.Task[None] | None = None
@@ -74,6 +77,7 @@ class EditorSettings:
         layer = self._with_model_found(read_layer(given, "the editor's settings"))
         if layer != self._session.workspace.overrides:
             self._session.workspace = replace(self._session.workspace, overrides=layer)
+            self._on_change()
             self._checker.recheck_all()
         for problem in layer.problems:
             self._session.client.show_once(problem, types.MessageType.Warning)

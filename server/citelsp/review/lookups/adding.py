@@ -14,6 +14,7 @@ from citelsp.project.bibliography import csl
 from citelsp.project.bibliography.reading import libraries, read_bibliography, references
 from citelsp.project.bibliography.writing.insertion import WRITABLE_SUFFIXES, insertion
 from citelsp.project.bibliography.writing.keys import new_key
+from citelsp.project.bibliography.writing.tex import respelt
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.saving import edit_file
@@ -24,6 +25,7 @@ from citelsp.review.diagnostic import Edit
 from citelsp.review.library_entry import destination, manager_of, writable_files
 from citelsp.wording import shown_path
 
+_MOST_FILES = 500  # a home folder holds thousands
 _STAND_IN = "~.md"
 _REGISTERS = {"doi": "doi.org has no such DOI", "arxiv": "arXiv has no such paper", "pmid": "PubMed has no such paper"}
 
@@ -39,7 +41,7 @@ class Shelf(NamedTuple):
 
     manuscript: Manuscript
     path: Path
-    is_alone: bool = False  # no manuscript uses it, so `manuscript` is an empty stand-in
+    is_alone: bool = False  # `manuscript` does not use it, or is an empty stand-in
 
     @property
     def text(self) -> str:
@@ -59,9 +61,11 @@ class Shelf(NamedTuple):
         taken |= {entry.key.lower() for entry in libraries(self.manuscript).references if not same_work(entry, new)}
         neighbours = [entry for entry in entries if entry.path == self.path] or entries
         new = replace(new, key=new_key(new, neighbours, taken))
-        reader = BibReader() if self.is_alone else self.manuscript.bib_reader
+        reader = BibReader() if self.manuscript.root.name == _STAND_IN else self.manuscript.bib_reader
         offset, text = insertion(self.path, self.text, new, reader)
-        return Addition(new, Edit(self.path, offset, offset, text), warning)
+        if lost := respelt(" ".join((new.title, *new.authors, new.venue)), reader):
+            warning += f" {new.key} has letters that this manuscript's fonts lack ({lost[:20]}), spelt in ASCII."
+        return Addition(new, Edit(self.path, offset, offset, text), warning.strip())
 
     def save(self, edit: Edit) -> None:
         try:
@@ -70,6 +74,21 @@ class Shelf(NamedTuple):
         except OSError as error:
             raise CitelspError(f"{self.path}: cannot be written: {error.strerror}") from None
         edit_file(self.path, self.text, [edit[1:]])
+
+
+def shelf_of(manuscript: Manuscript) -> Shelf:
+    """For an editor, which does not ask. Raises CitelspError with what the author can do instead."""
+    return Shelf(manuscript, destination(manuscript))
+
+
+def addition_to(manuscript: Manuscript, work: Work) -> Addition:
+    """A work that is there already needs no file that may be written to."""
+    known = entry_of(as_reference(work), references(manuscript))
+    return (Shelf(manuscript, known.path or manuscript.root) if known else shelf_of(manuscript)).addition(work)
+
+
+def known_entry(manuscript: Manuscript, identifier: Identifier) -> Reference | None:
+    return entry_named(identifier, references(manuscript))
 
 
 def fetch(catalogue: Catalogue, identifier: Identifier) -> Work:
@@ -103,7 +122,7 @@ def manuscripts_at(workspace: Workspace, folder: Path) -> list[Manuscript]:
     """Those under the folder, else those of its project; else an empty one, which finds what lies about."""
     found: dict[Path, Manuscript] = {}
     for place in (folder, workspace.project(folder).folder):
-        for path in [] if found else manuscripts_under(workspace, place):
+        for path in [] if found else manuscripts_under(workspace, place)[:_MOST_FILES]:
             try:
                 manuscript = workspace.manuscript(path)
             except CitelspError:

@@ -8,6 +8,7 @@ from citelsp.errors import CitelspError
 from citelsp.identifiers import Identifier, Written, find_identifiers, parse_identifier
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.sentence import Sentence, Span
+from citelsp.review.check import diagnose
 from citelsp.review.diagnostic import Diagnostic, Edit
 from citelsp.review.draft import Draft
 from citelsp.review.rewriting import aside_for
@@ -94,6 +95,10 @@ def at_identifier(draft: Draft, identifier: Identifier, near: int) -> Spot:
     found = min(same, key=lambda one: abs(one.start - near))
     if key := _as_key(draft, found):
         return Spot(draft.source, (Edit(draft.path, *key, ""),), 0, _sentence(draft, found.start))
+    holding = (one for one in diagnose(draft) if one.span.start <= found.start and found.end <= one.span.end)
+    reminders = (at_finding(draft, one) for one in holding if one.places and one.path == draft.path)
+    if reminder := next(filter(None, reminders), None):  # as in "% TODO cite doi:..."
+        return reminder
     span = _with_wrappers(draft.source, Span(found.start, found.end))
     if link := next(filter(None, (_widened(draft.source, span, *ends) for ends in _WORDED_LINKS)), None):
         span = Span(link.end, link.end)

@@ -1,6 +1,7 @@
 """Looking up each cited entry. Only an identifier can be shown not to exist, so no work is ever called fake."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from citelsp.catalogues.catalogue import Catalogue
@@ -9,6 +10,7 @@ from citelsp.catalogues.work import Work
 from citelsp.identifiers import Identifier
 from citelsp.project.bibliography.positions import key_spans
 from citelsp.project.bibliography.reading import references
+from citelsp.prose.document import Document
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.reference import Reference, same_family
 from citelsp.review.diagnostic import Diagnostic, Rule
@@ -59,6 +61,11 @@ def verify(drafts: Sequence[Draft], catalogue: Catalogue, progress: Callable[[st
             faults.append(str(error))
     found.sort(key=lambda pair: (pair[1].rule is UNVERIFIED, pair[1].path, pair[1].span))
     return Verification(found, len(cited) - len(faults), len(faults), list(dict.fromkeys(faults)))
+
+
+def without_prose(draft: Draft) -> Draft:
+    """For a report that is about the bibliography alone."""
+    return replace(draft, document=Document(), memo={})
 
 
 def _cited(draft: Draft) -> list[Reference]:

@@ -22,7 +22,7 @@ _SYMBOLS = frozenset("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠ
 _LETTERS = frozenset(map(chr, range(0xC0, 0x17F))) - frozenset("×÷ĦħĲĳĸĿŀŉŦŧĢģ")
 _ONLY_T1 = frozenset("ÐðÞþĐđĄąĘęĮįŲųŊŋ")
 _PIECE = re.compile(r"[\u0370-\u03ff]{4,}|[^ -~]|[&%$#_{}\\~^<>|]")  # a Greek word is no formula
-_WORD = re.compile(r"(?:[^\s<]|</?(?:sub|sup)>|<(?!/?[ib]>))+")
+_WORD = re.compile(r"(?<=<i>)[^<]+(?=</i>)|</?[ib]>|(?=\w)(?:</?su[bp]>|[^\s<]|<(?!/?[ib]>))+(?<![.,:;?!)])")
 _OPEN, _CLOSE = "\ue000", "\ue001"  # stand for protecting braces; `cleaned` leaves no such character in a text
 
 
@@ -43,6 +43,17 @@ def link(address: str, reader: BibReader) -> str:
     unsafe = r'[{}\\^"\s]' if reader.verbatim_links else r'[{}\\^"\s~$]'
     address = re.sub(unsafe, lambda found: f"%{ord(found[0]):02X}", address)
     return address if reader.verbatim_links else re.sub("[_%#&]", r"\\\g<0>", address)
+
+
+def respelt(text: str, reader: BibReader) -> str:
+    """The letters that `value` spells in ASCII."""
+    letters = (one for one in text if one.isalpha() and not (one.isascii() or one in _SYMBOLS or one in _IN_TEX))
+    is_limited = reader.markup == "tex" and reader.letters != "any"
+    return "".join(dict.fromkeys(letter for letter in letters if is_limited and not _is_in_font(letter, reader)))
+
+
+def _is_in_font(letter: str, reader: BibReader) -> bool:
+    return letter in _LETTERS and not (reader.letters == "OT1" and letter in _ONLY_T1)
 
 
 def _kept(title: str) -> str:
@@ -72,7 +83,7 @@ def _character(piece: str, reader: BibReader) -> str:
         command = str(unicode_to_latex(piece, replacement_latex_protection="none"))
         maths = re.fullmatch(r"\\ensuremath\{(.*)\}", command)
         return f"${maths[1]}$" if maths else f"{{{command}}}"
-    if piece in _LETTERS and not (reader.letters == "OT1" and piece in _ONLY_T1):
+    if _is_in_font(piece, reader):
         # BibTeX would cut a letter of two bytes in half for an initial.
         as_it_is = reader.dialect == "biblatex"
         return piece if as_it_is else f"{{{unicode_to_latex(piece, replacement_latex_protection='none')}}}"
