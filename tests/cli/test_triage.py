@@ -64,6 +64,13 @@ def test_a_section_is_named_by_part_of_its_heading(citelsp):
     assert "Not shown: 2 in other sections." in citelsp("check", "--section", "intro").out
 
 
+def test_a_section_holds_its_subsections_tables_and_included_files(citelsp, write):
+    table = r"\subsection{Plots}\begin{tabular}{l}\cite{}\end{tabular}"
+    write("book.tex", r"\chapter{Bogs}\section{Survey}\input{plots}\section{Rest} It is all moss here.")
+    write("plots.tex", rf"{table}\subsection{{Cover}} The stones were thick with moss.")
+    assert [one["section"] for one in listed(citelsp, "book.tex", "--section", "survey")] == ["Cover", "Plots"]
+
+
 def test_any_finding_is_dismissed_by_its_id_and_taken_back(citelsp):
     before = listed(citelsp, "--extend-select", "shouting")
     ids = [one["id"] for one in before]

@@ -19,7 +19,7 @@ from citelsp.project.notice import Notice
 from citelsp.project.project import Project
 from citelsp.project.roots import configured_root, declared_root
 from citelsp.prose.definitions import Definitions, Macro
-from citelsp.prose.document import BibliographyItem, Context, Document, Outline
+from citelsp.prose.document import BibliographyItem, Context, Document, Heading, Outline
 from citelsp.prose.sentence import Sentence
 from citelsp.prose.skipping import DEFAULT_SKIP_SECTIONS
 
@@ -187,6 +187,15 @@ class Manuscript:
             return _Parsed(document, cache(lambda: habits(format.style, document.sentences, source)))
 
         return _PARSED.get(path, (format, inputs), parse)
+
+    def headings_over(self, path: Path, offset: int) -> list[Heading]:
+        """From the outermost to the nearest, with those of the files that include this one."""
+        link = self._tree.parents.get(path)
+        over = self.headings_over(link.path, self._offset_of(link)) if link else []
+        for heading in self.document(path).headings:
+            if heading.offset <= offset:
+                over = [*(outer for outer in over if outer.level < heading.level), heading]
+        return over
 
     def _context(self, path: Path) -> Context:
         """An abstract in a file of its own is still an abstract, and a file of macros is still the preamble."""

@@ -1,7 +1,6 @@
 """What tells one diagnostic from the next in a list."""
 
 from citelsp.project.dismissals import sentence_id
-from citelsp.prose.sentence import Sentence
 from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.display import index_in_text
 from citelsp.review.draft import Draft
@@ -23,29 +22,31 @@ def id_of(found: Diagnostic) -> str:
 
 
 def section_of(found: Diagnostic, draft: Draft) -> str:
-    return _under_heading(found, draft).section
+    return _titles_over(found, draft)[-1]
 
 
 def is_in_section(found: Diagnostic, draft: Draft, name: str) -> bool:
-    return lies_under(_under_heading(found, draft), name)
+    return any(is_named(title, name) for title in _titles_over(found, draft))
 
 
-def lies_under(sentence: Sentence, name: str) -> bool:
+def section_titles(draft: Draft) -> set[str]:
+    return {heading.title for heading in (*draft.manuscript.headings_over(draft.path, 0), *draft.document.headings)}
+
+
+def is_named(title: str, name: str) -> bool:
     """A part of the heading is enough, in any case."""
-    wanted = " ".join(name.split()).casefold()
-    return any(wanted in heading.casefold() for heading in (sentence.section, sentence.chapter))
+    return " ".join(name.split()).casefold() in title.casefold()
 
 
-def _under_heading(found: Diagnostic, draft: Draft) -> Sentence:
-    """What lies in no sentence, as in a table, goes with the prose before it."""
-    if found.sentence.section or found.path != draft.path:
-        return found.sentence
-    index = draft.document.sentence_at(found.offset, or_before=True)
-    return found.sentence if index is None else draft.sentences[index]
+def _titles_over(found: Diagnostic, draft: Draft) -> list[str]:
+    """The nearest last. A sentence knows it best: a footnote may be written far from its mark."""
+    headings = draft.manuscript.headings_over(draft.path, found.offset) if found.path == draft.path else []
+    titles, sentence = ["", *(heading.title for heading in headings)], found.sentence
+    return titles if sentence.section in ("", titles[-1]) else [sentence.chapter, sentence.section]
 
 
 def _words_before(found: Diagnostic) -> str:
     sentence = found.sentence
-    before = sentence.text[: index_in_text(sentence, found.offset)].rstrip()
+    before = sentence.text[: index_in_text(sentence, found.offset)].rstrip(" ([")
     words = " ".join(before[-_MOST_CHARACTERS:].split(" ")[-_MOST_WORDS:])
     return words if words == before else f"…{words}"

@@ -20,7 +20,7 @@ from citelsp.review.draft import Draft
 from citelsp.review.fixing import Change, safe_changes
 from citelsp.review.inputs import Inputs
 from citelsp.review.judging import open_predictor
-from citelsp.review.listing import is_in_section, lies_under
+from citelsp.review.listing import is_in_section, is_named, section_titles
 from citelsp.review.silencing import accept, unaccepted
 from citelsp.wording import counted, shown_path
 
@@ -72,8 +72,8 @@ def _changes(inputs: Inputs, arguments: Namespace) -> list[Change]:
 def _check_sections(drafts: Sequence[Draft], names: Iterable[str]) -> None:
     """A misspelt name must not pass for a clean section."""
     for name in names:
-        if not any(lies_under(sentence, name) for draft in drafts for sentence in draft.sentences):
-            headings = {sentence.section for draft in drafts for sentence in draft.sentences}
+        headings = {title for draft in drafts for title in section_titles(draft)}
+        if not any(is_named(title, name) for title in headings):
             hint = "".join(f"; did you mean {close!r}?" for close in get_close_matches(name, headings, n=1))
             raise CitelspError(f"--section: no heading holds {name!r}{hint}")
 

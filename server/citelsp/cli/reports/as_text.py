@@ -9,7 +9,9 @@ from typing import TextIO
 
 from citelsp.cli.console import display_width, printable, styled
 from citelsp.cli.reports.report import Entry, Report
+from citelsp.review.diagnostic import Place
 from citelsp.review.display import index_in_text
+from citelsp.review.suggestions import candidates
 
 _NARROWEST = 40
 _MOST_CLEAN_FILES = 10
@@ -48,7 +50,7 @@ def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
     yield f"{place} {headline} {styled(f'[{found.code} {entry.id[:_SHORT_ID]}]', 'dim', stream)}"
 
     text = _shown(found.sentence.text, stream)
-    labels = {place.insert_at: "also here" for place in found.places}
+    labels = {place.insert_at: _further_label(entry, place) for place in found.places[1:]}
     labels[found.offset] = found.places[0].insert.strip() if found.places else ""
     carets = {
         len(_shown(found.sentence.text[: index_in_text(found.sentence, offset)], stream)): _shown(label, stream)
@@ -66,6 +68,11 @@ def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
         yield f"{styled('  =', 'dim', stream)} best candidate: {_shown(described, stream)}"
     elif not found.places and (fixes := entry.fixes):
         yield f"{styled('  =', 'dim', stream)} {'--fix' if fixes[0].safe else 'fix'}: {_shown(fixes[0].title, stream)}"
+
+
+def _further_label(entry: Entry, place: Place) -> str:
+    keys = [candidate.key for candidate in candidates(entry.draft, place)[:1] if candidate.fits]
+    return ": ".join(["also here", *keys])
 
 
 def _shown(text: str, stream: TextIO) -> str:
