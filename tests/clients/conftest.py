@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.lookups.conftest import running_services  # noqa: F401
+
 REPOSITORY = Path(__file__).resolve().parents[2]
 PATIENCE_S = 600
 

@@ -31,6 +31,10 @@ def test_project_into_quickfix_list_every_file_type_and_health(neovim):
     neovim("whole_project")
 
 
+def test_a_work_is_searched_for_or_pasted_and_then_cited(neovim, running_services):
+    neovim("literature", **running_services.environment)
+
+
 def test_beside_a_latex_server(neovim):
     neovim("beside_a_latex_server")
 

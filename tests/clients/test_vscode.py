@@ -120,6 +120,12 @@ def test_the_user_settings_name_the_server_and_the_proxy(browse, paper, without_
     browse("set-up", paper, without_server, SERVER=Path(sys.executable).with_name("citelsp"))
 
 
+def test_a_work_is_searched_for_or_pasted_and_then_cited(browse, paper, with_server, running_services):
+    running_services.reset()
+    browse("literature", paper, with_server | running_services.environment)
+    assert not any("/api/users" in request.target for request in running_services.requests)
+
+
 def test_an_untrusted_workspace_chooses_neither_program_nor_model(browse, paper, with_server):
     browse("trust", paper, with_server)
 

@@ -5,7 +5,7 @@ from tests.cli.conftest import citelsp, keyword_model, write  # noqa: F401
 from tests.lookups.services import Services
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def running_services():
     with Services() as services:
         yield services

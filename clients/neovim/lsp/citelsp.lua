@@ -2,6 +2,7 @@
 require("citelsp.command").define()
 
 local client = require("citelsp.client")
+local literature = require("citelsp.literature")
 
 ---@type vim.lsp.Config
 return {
@@ -13,7 +14,7 @@ return {
     return running.name == config.name and not running:is_stopped()
   end,
   capabilities = {
-    experimental = { citelsp = { placeCursor = true, summary = true } },
+    experimental = { citelsp = { placeCursor = true, searchLiterature = true, summary = true } },
     -- What every server can speak: Neovim warns when two on one buffer count columns differently.
     general = { positionEncodings = { "utf-16" } },
   },
@@ -22,6 +23,11 @@ return {
     params.capabilities.textDocument.diagnostic = nil
   end,
   on_init = client.share_companions,
-  commands = { ["citelsp.placeCursor"] = client.place_cursor, ["citelsp.dismiss"] = require("citelsp.command").dismiss },
+  commands = {
+    ["citelsp.placeCursor"] = client.place_cursor,
+    ["citelsp.dismiss"] = require("citelsp.command").dismiss,
+    ["citelsp.addAndCite"] = literature.on_action,
+    ["citelsp.searchLiterature"] = literature.on_action,
+  },
   handlers = { ["citelsp/status"] = client.remember_status, ["citelsp/summary"] = client.remember_summary },
 }

@@ -10,7 +10,8 @@ import { proxySettings, serverSettings } from "./settings";
 const LANGUAGES = ["latex", "latex-expl3", "markdown", "quarto", "rmd", "typst"];
 const MANUSCRIPTS = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
 // Sent along so that an unsaved entry or setting counts.
-const COMPANIONS = ["**/*.bib", "**/citelsp.toml"].map((pattern) => ({ scheme: "file", pattern }));
+const CSL = "**/*{[Rr]ef,[Bb]ib,[Cc]it,[Ll]it,[Ll]ibrar,[Ss]ource,[Ww]orks}*.{json,yaml,yml}";
+const COMPANIONS = ["**/*.bib", CSL, "**/citelsp.toml"].map((pattern) => ({ scheme: "file", pattern }));
 
 export function activeManuscript(): vscode.TextDocument | undefined {
   const document = vscode.window.activeTextEditor?.document;
@@ -70,7 +71,7 @@ export class Client extends lsp.LanguageClient {
 
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { citelsp: { placeCursor: true, summary: true } };
+    params.capabilities.experimental = { citelsp: { placeCursor: true, searchLiterature: true, summary: true } };
     // The findings of closed files are pushed. Pulling those of open ones would make a second list of the same.
     delete params.capabilities.textDocument?.diagnostic;
   }

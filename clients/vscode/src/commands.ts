@@ -4,6 +4,7 @@ import * as lsp from "vscode-languageclient/node";
 import manifest from "../package.json";
 import { activeManuscript, type Client } from "./client";
 import { goToNextFinding, isFinding } from "./findings";
+import { searchLiterature } from "./literature";
 import { asText, messageOf, showFailure } from "./messages";
 import type { Server } from "./server";
 import type { StatusBar } from "./status";
@@ -99,6 +100,8 @@ export function registerCommands(
   return Object.entries({
     checkWholeProject: withClient(checkWholeProject),
     nextFinding: goToNextFinding,
+    searchLiterature: (place?: { position: lsp.Position }) =>
+      withManuscript((client, manuscript) => searchLiterature(client, manuscript, place?.position))(),
     stricter: withManuscript((client, manuscript) => changeStrictness(client, manuscript, 1)),
     looser: withManuscript((client, manuscript) => changeStrictness(client, manuscript, -1)),
     switchOff: withManuscript((client, manuscript) => client.execute("citelsp.switchOffFile", manuscript)),

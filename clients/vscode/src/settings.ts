@@ -34,7 +34,9 @@ export function serverSettings(): Record<string, unknown> {
   return Object.fromEntries(
     SERVER_SETTINGS.map((key) => {
       const levels = configuration.inspect(key);
-      const value = levels?.workspaceValue !== undefined ? levels.workspaceValue : levels?.globalValue;
+      // Nothing in a workspace may cause a request.
+      const own = key === "zotero" ? undefined : levels?.workspaceValue;
+      const value = own !== undefined ? own : levels?.globalValue;
       return [key, value === undefined || value === "" ? null : value];
     }),
   );

@@ -28,17 +28,23 @@ def add_library_entry(manuscript: Manuscript, key: str) -> Edit | str | None:
 def add_entry(manuscript: Manuscript, reference: Reference) -> Edit | str:
     """The edit that adds it to the first bibliography that is kept by hand; else what the author can do instead."""
     try:
-        path = destination(manuscript, reference.key)
-        if isinstance(manuscript.files.read(path, BIBLIOGRAPHY_LIMIT), NotAllUtf8):
-            return f"Copy {reference.key} into {path.name} yourself: it is not all UTF-8, which an editor could spoil."
-        return entry_edit(manuscript, path, reference)
+        path = destination_in_editor(manuscript, reference.key)
+        offset, text = insertion(
+            path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT), reference, manuscript.bib_reader
+        )
+        return Edit(path, offset, offset, text)
     except CitelspError as error:
         return str(error)
 
 
-def entry_edit(manuscript: Manuscript, path: Path, reference: Reference) -> Edit:
-    offset, text = insertion(path, manuscript.files.read(path, BIBLIOGRAPHY_LIMIT), reference, manuscript.bib_reader)
-    return Edit(path, offset, offset, text)
+def destination_in_editor(manuscript: Manuscript, what: str = "the work") -> Path:
+    path = destination(manuscript, what)
+    if isinstance(manuscript.files.read(path, BIBLIOGRAPHY_LIMIT), NotAllUtf8):
+        raise CitelspError(
+            f"Copy {what} into {path.name} yourself, or use `citelsp add`: "
+            "it is not all UTF-8, which an editor could spoil."
+        )
+    return path
 
 
 def writable_files(manuscript: Manuscript) -> list[Path]:

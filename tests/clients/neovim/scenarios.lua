@@ -132,12 +132,49 @@ function scenarios.beside_a_latex_server()
   no_warnings()
 end
 
+function scenarios.literature()
+  vim.lsp.config("citelsp", { settings = { citelsp = { ignore = { "citation-needed" } } } })
+  vim.fn.writefile({ "[]" }, "refs.json")
+  local lines =
+    { "---", "bibliography: refs.json", "---", "We use Kestrel [@].", "", "Dunes drift (arXiv:2101.00001)." }
+  vim.fn.writefile(lines, "notes.md")
+  vim.cmd.edit("notes.md")
+  editor.eventually("the empty citation", function()
+    return vim.tbl_contains(editor.findings(), "4 citation-unfinished")
+  end)
+  local function cites(line, text)
+    editor.eventually(text, function()
+      return vim.fn.getline(line) == text
+    end)
+  end
+
+  local proposed
+  vim.ui.input = function(options, on_confirm)
+    proposed = options.default
+    editor.choose("Kestrel: a solver for tidal flow — Holm, Sørlie · 2019", function()
+      on_confirm("tidal")
+    end)
+  end
+  editor.act_on_line(4, "Search the literature…")
+  cites(4, "We use Kestrel [@holm2019].")
+  editor.same(proposed, "Kestrel")
+
+  -- The second entry goes into a buffer that has not been saved.
+  vim.api.nvim_win_set_cursor(0, { 6, 20 })
+  editor.choose("Add to refs.json and cite", vim.lsp.buf.code_action)
+  cites(6, "Dunes drift [@delarua2021].")
+  vim.cmd.wall()
+  local items = vim.json.decode(table.concat(vim.fn.readfile("refs.json"), "\n"))
+  editor.same({ items[1].id, items[2].id }, { "holm2019", "delarua2021" })
+  no_warnings()
+end
+
 function scenarios.without_server()
   vim.cmd.edit("main.tex")
   vim.cmd("Citelsp")
   editor.contains(notices[#notices].message, ":checkhealth citelsp")
   vim.cmd("Citelsp nonsense")
-  editor.contains(notices[#notices].message, "cancel, check, off, on, restore, undo")
+  editor.contains(notices[#notices].message, "cancel, check, off, on, restore, search, undo")
   editor.contains(editor.health("citelsp"), "citelsp was not found")
 end
 

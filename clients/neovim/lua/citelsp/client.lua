@@ -21,6 +21,20 @@ function M.attached()
   return vim.lsp.get_clients({ name = "citelsp", bufnr = 0 })[1]
 end
 
+--- Runs one of the server's commands, shows a failure, and gives the request's id.
+---@param client vim.lsp.Client
+function M.execute(client, command, argument, on_result)
+  local params = { command = command, arguments = { argument } }
+  local _, id = client:request("workspace/executeCommand", params, function(failure, result)
+    if failure then
+      vim.notify("citelsp: " .. failure.message, vim.log.levels.ERROR)
+    elseif on_result then
+      on_result(result)
+    end
+  end)
+  return id
+end
+
 function M.is_finding(diagnostic)
   return diagnostic.source == "citelsp" and diagnostic.code ~= "not-checked"
 end
@@ -40,13 +54,19 @@ function M.place_cursor(command, context)
   end
 end
 
+local function is_bibliography(name)
+  local is_data = name:match("%.json$") or name:match("%.ya?ml$")
+  return vim.endswith(name, ".bib")
+    or (is_data and vim.regex([[\vref|bib|cit|lit|librar|source|works]]):match_str(name))
+end
+
 --- Shows the server the buffers of bibliographies and settings too, so that an unsaved entry counts.
 --- They are not among the file types, as opening one should not start a server.
 ---@param client vim.lsp.Client
 function M.share_companions(client)
   local function share(buffer)
     local path = vim.api.nvim_buf_get_name(buffer)
-    if vim.endswith(path, ".bib") or vim.fs.basename(path) == "citelsp.toml" then
+    if is_bibliography(vim.fs.basename(path):lower()) or vim.fs.basename(path) == "citelsp.toml" then
       vim.lsp.buf_attach_client(buffer, client.id)
     end
   end

@@ -1,17 +1,7 @@
 --- :Citelsp
 local M = {}
 
----@param client vim.lsp.Client
-local function execute(client, command, argument, on_result)
-  local params = { command = command, arguments = { argument } }
-  client:request("workspace/executeCommand", params, function(failure, result)
-    if failure then
-      vim.notify("citelsp: " .. failure.message, vim.log.levels.ERROR)
-    elseif on_result then
-      on_result(result)
-    end
-  end)
-end
+local execute = require("citelsp.client").execute
 
 local function restore(client)
   local uri = vim.uri_from_bufnr(0)
@@ -49,6 +39,10 @@ local actions = {
   end,
   cancel = function()
     require("citelsp.quickfix").cancel()
+    require("citelsp.literature").cancel()
+  end,
+  search = function(client)
+    require("citelsp.literature").search(client)
   end,
   off = on_this_file("citelsp.switchOffFile"),
   on = on_this_file("citelsp.switchOnFile"),

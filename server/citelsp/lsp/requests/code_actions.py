@@ -68,7 +68,8 @@ class CodeActions:
         if types.CodeActionKind.QuickFix in kinds:
             here = located(draft, document, result, asked, exactly=False)
             actions = self._answering(draft, document, here) if here else _undoing(draft, document, asked)
-            if adding := adding_action(draft, document, asked, [action.title for action in actions]):
+            spans = [asked, here.focused.span] if here else [asked]
+            if adding := adding_action(draft, document, spans, [action.title for action in actions]):
                 answers = actions[0].answers if actions else None
                 actions.insert(0, _Action(adding[0], command=adding[1], answers=answers))
         underlined = here.focused.span if here and here.focused.places else None

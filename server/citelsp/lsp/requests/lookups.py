@@ -33,10 +33,10 @@ class _Search(NamedTuple):
 
 
 def adding_action(
-    draft: Draft, document: Document, asked: Span, offered: list[str]
+    draft: Draft, document: Document, spans: list[Span], offered: list[str]
 ) -> tuple[str, tuple[str, Json]] | None:
-    """The title and the command for an identifier there, unless one of the titles `offered` does the same."""
-    if (written := spots.identifier_at(draft, asked)) is None:
+    """The title and the command for an identifier at one of the spans, unless a title `offered` does the same."""
+    if (written := next(filter(None, (spots.identifier_at(draft, span) for span in spans)), None)) is None:
         return None
     identifier, can_cite = written.identifier, spots.at_identifier(draft, written.identifier, written.start).edits
     if known := adding.known_entry(draft.manuscript, identifier):

@@ -22,7 +22,7 @@ from citelsp.project.selection import manuscripts_under
 from citelsp.project.workspace import Workspace
 from citelsp.reference import Reference, same_work, work_marks
 from citelsp.review.diagnostic import Edit
-from citelsp.review.library_entry import destination, manager_of, writable_files
+from citelsp.review.library_entry import destination, destination_in_editor, manager_of, writable_files
 from citelsp.wording import shown_path
 
 _MOST_FILES = 500  # a home folder holds thousands
@@ -78,7 +78,7 @@ class Shelf(NamedTuple):
 
 def shelf_of(manuscript: Manuscript) -> Shelf:
     """For an editor, which does not ask. Raises CitelspError with what the author can do instead."""
-    return Shelf(manuscript, destination(manuscript))
+    return Shelf(manuscript, destination_in_editor(manuscript))
 
 
 def addition_to(manuscript: Manuscript, work: Work) -> Addition:

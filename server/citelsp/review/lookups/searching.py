@@ -71,8 +71,9 @@ def search(
     words = " ".join(words.encode(errors="replace").decode().split())
     if not words or len(words) > _LONGEST_QUERY:
         raise CitelspError(f"Give some search words, up to {_LONGEST_QUERY} characters.")
+    faults: list[str] = []
     if identifier := parse_identifier(words):
-        lists, faults = [[work for work in [catalogue.find(identifier)] if work and "title" in work.record]], []
+        lists = [[work for work in [catalogue.find(identifier)] if work and "title" in work.record]]
     else:
         lists, faults = _ask_all(catalogue, words)
     found = [(work, as_reference(work)) for work in chain(*zip_longest(*lists)) if work]

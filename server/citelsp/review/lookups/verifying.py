@@ -8,13 +8,12 @@ from citelsp.catalogues.catalogue import Catalogue
 from citelsp.catalogues.connection import Unavailable
 from citelsp.catalogues.work import Work
 from citelsp.identifiers import Identifier
-from citelsp.project.bibliography.positions import key_spans
 from citelsp.project.bibliography.reading import references
 from citelsp.prose.document import Document
-from citelsp.prose.paragraph import lone_sentence
 from citelsp.reference import Reference, same_family
 from citelsp.review.diagnostic import Diagnostic, Rule
 from citelsp.review.draft import Draft
+from citelsp.review.keys import at_entry
 from citelsp.review.lookups import comparing
 from citelsp.review.lookups.adding import as_reference
 
@@ -54,8 +53,7 @@ def verify(drafts: Sequence[Draft], catalogue: Catalogue, progress: Callable[[st
         progress("Looking up references", done / len(cited))
         try:
             for rule, message in _verdicts(catalogue, entry):
-                path, span = key_spans(draft.manuscript.files, entry)[0]
-                quoted = lone_sentence(entry.title or entry.key)._replace(base=span.end)
+                path, span, quoted = at_entry(draft, entry)[0]
                 found.append((draft, Diagnostic(rule, path, span, f"{entry.key} {message}", quoted, key=entry.key)))
         except Unavailable as error:
             faults.append(str(error))

@@ -92,12 +92,12 @@ def _yaml_place(text: str, hayagriva: bool) -> _Place:
         start = len(text) if root is None else text.rfind("\n", 0, root.start_mark.index) + 1
         return _Place(start, "", hayagriva, before="" if hayagriva else "references:\n")
     pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    name, holder = next((pair for pair in pairs if pair[0].value in ("references", "items")), (None, root))
+    holder: Any = next((value for name, value in pairs if name.value in ("references", "items")), root)
     if holder.value == "":
         return _Place(_line_end(text, holder.end_mark.index), "")
     is_hayagriva = isinstance(holder, yaml.MappingNode)
     entries = [pair[1] for pair in holder.value] if is_hayagriva else holder.value
-    if (is_hayagriva and name) or not all(isinstance(entry, yaml.MappingNode) for entry in entries):
+    if (is_hayagriva and holder is not root) or not all(isinstance(entry, yaml.MappingNode) for entry in entries):
         raise ValueError("it is neither a list of CSL items nor a Hayagriva file")
     if holder.flow_style:
         end = entries[-1].end_mark.index if entries else holder.end_mark.index - 1
