@@ -1,18 +1,21 @@
 """How much of each real manuscript `citelsp extract` reads, and how cleanly.
 
     python -m benchmarks.extraction DATA/manuscripts [--misses] [--sample N] [NAME ...]
+    python -m benchmarks.extraction DATA/formats
 
 What is written in the source is counted here with a few regular expressions that share nothing with the product.
 """
 
 import argparse
 import csv
+import html
 import json
 import random
 import re
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,11 +30,20 @@ _MARKDOWN_NOT_PROSE = re.compile(
     r"\A---\n.*?\n---|<!--.*?-->|^```(?!\{(?:figure|note))[^\n]*\n.*?^```|^(?:%|\||\[@\S+\]:)[^\n]*",
     re.DOTALL | re.MULTILINE,
 )
+_TYPST_NOT_PROSE = re.compile(r"(?<!:)//[^\n]*|/\*.*?\*/|```.*?```|`[^`]*`|\"[^\"\n]*@[^\"\n]*\"|\\.", re.DOTALL)
+_TYPST_KEY = re.compile(r"(?:@|cite\(\s*<)([\w:.-]*\w)")
+_TYPST_LABEL = re.compile(r"(?<!cite\()<([\w:.-]+)>")
+_WORD_PARAGRAPH = re.compile(r"<w:p[ >].*?</w:p>", re.DOTALL)
+_WORK_IN_FIELD = re.compile(r'"title" ?: ?("(?:[^"\\]|\\.)*")')
+_TYPED = re.compile(r"[A-Z][\w’-]+(?: et al\.?| and [A-Z]\w+)?,?\s\(?(?:19|20)\d\d[a-z]?(?=[;)])")
 _LATEX_CITATION = re.compile(r"\\(?!nocite|setcite)[a-zA-Z]*cite[a-zA-Z]*\*?((?:\s*\[[^\]]*\]|\{[^{}#\\]*\})+)")
 _PANDOC_KEY = re.compile(r"(?<=[\s\[;(-])@(?!(?:fig|tbl|sec|eq)[-:])(\w[^\s;,\]]*[\w/])")
 _ROLE = re.compile(r"\{cite[\w:]*\}`([^`]*)`")
 _ENTRY = re.compile(r"^\s*@\w+\s*[{(]\s*([^\s,]+)\s*,|\"(?:standard_)?id\":\s*\"([^\"]+)\"", re.MULTILINE)
-_MARKUP = re.compile(r"\\|[{}`]|\$(?!\s?\d)|\[@|\]\(|\*\*|<!--|</?\w+>|:::|~|\^")
+_HAYAGRIVA_ENTRY = re.compile(r"^([\w-]+):\s*$", re.MULTILINE)
+_MARKUP = re.compile(
+    r"#[a-z]|(?<!\w)@\w|ADDIN|\\|[{}`]|\$(?!\s?\d)|\[@|\]\(|\*\*|<!--|</?\w+>|:::|(?<![\s(])~|~(?!\d)|\^"
+)
 
 
 class Row(NamedTuple):
@@ -45,8 +57,15 @@ class Row(NamedTuple):
 
 
 def keys_written(path: Path) -> set[str]:
+    if path.suffix == ".docx":
+        return works_in_word(path)
     source = path.read_text(encoding="utf-8-sig")
-    if path.suffix == ".tex":
+    if path.suffix == ".ipynb":
+        cells = (cell for cell in json.loads(source)["cells"] if cell["cell_type"] == "markdown")
+        source = "\n\n".join("".join(cell["source"]) for cell in cells)
+    if path.suffix == ".typ":
+        lists = list({*_TYPST_KEY.findall(prose := _TYPST_NOT_PROSE.sub("", source))} - {*_TYPST_LABEL.findall(prose)})
+    elif path.suffix == ".tex":
         arguments = _LATEX_CITATION.findall(_LATEX_NOT_PROSE.sub("", source))
         lists = [keys for found in arguments for keys in re.findall(r"\{([^{}]*)\}", re.sub(r"\[[^\]]*\]", "", found))]
     else:
@@ -55,10 +74,27 @@ def keys_written(path: Path) -> set[str]:
     return {key.strip() for keys in lists for key in keys.split(",") if key.strip()}
 
 
+def works_in_word(path: Path) -> set[str]:
+    """The titles in its fields, or without fields its typed citations."""
+    paragraphs = _WORD_PARAGRAPH.findall(zipfile.ZipFile(path).read("word/document.xml").decode())
+
+    def within(tag: str) -> str:
+        texts = ("".join(re.findall(rf"<w:{tag}(?: [^>]*)?>([^<]*)", paragraph)) for paragraph in paragraphs)
+        return html.unescape("\n".join(texts))
+
+    titles = {_letters(json.loads(title)) for title in _WORK_IN_FIELD.findall(within("instrText"))}
+    return titles or set(_TYPED.findall(within("t").replace("\u00a0", " ")))
+
+
+def _letters(title: str) -> str:
+    return re.sub(r"<[^>]*>|\W", "", title).lower()
+
+
 def entries_in(folder: Path) -> set[str]:
     files = [path for path in folder.rglob("*") if path.suffix in (".bib", ".json")]
     found = (_ENTRY.findall(path.read_text(encoding="utf-8-sig", errors="replace")) for path in files)
-    return {(bibtex or csl).lower() for entries in found for bibtex, csl in entries}
+    hayagriva = (key for path in folder.glob("bib*.y*ml") for key in _HAYAGRIVA_ENTRY.findall(path.read_text("utf-8")))
+    return {(bibtex or csl).lower() for entries in found for bibtex, csl in entries} | set(map(str.lower, hayagriva))
 
 
 def measure(folder: Path, roots: str) -> Row:
@@ -72,6 +108,8 @@ def measure(folder: Path, roots: str) -> Row:
     seen = {key for sentence in sentences for key in sentence["keys"]}
     existing = {key.lower() for key in seen} & entries_in(folder)
     unfound = existing - {reference["key"].lower() for reference in result["references"]}
+    seen |= {_letters(reference["title"]) for reference in result["references"] if reference["key"] in seen}
+    seen |= {typed for sentence in sentences if sentence["cited"] for typed in _TYPED.findall(sentence["text"])}
     marked_up = [sentence["text"] for sentence in sentences if _MARKUP.search(sentence["text"])]
     return Row(sentences, written, written - seen, marked_up, existing, unfound, seconds)
 

@@ -3,7 +3,11 @@
 from pathlib import Path
 
 MANUSCRIPTS = Path(__file__).resolve().parents[2] / "shared" / "data" / "manuscripts"
-_CHAPTERS = {"markdown": ("deep-review/0[2-9]*.md", "heiss-mackerel/manuscript.qmd"), "latex": ("raft-phd/*/*.tex",)}
+_CHAPTERS = {
+    "markdown": ("deep-review/0[2-9]*.md", "heiss-mackerel/manuscript.qmd"),
+    "latex": ("raft-phd/*/*.tex",),
+    "typst": ("../formats/huijzer-phd/chapters/*.typ", "../formats/*/paper.typ") * 2,  # once falls short of 300 KB
+}
 
 
 def long_file(manuscripts: Path, language: str, kilobytes: int) -> str:
@@ -18,4 +22,4 @@ def long_file(manuscripts: Path, language: str, kilobytes: int) -> str:
 
 
 def file_name(language: str) -> str:
-    return "paper.tex" if language == "latex" else "paper.md"
+    return {"latex": "paper.tex", "markdown": "paper.md", "typst": "paper.typ"}[language]

@@ -36,7 +36,7 @@ class Keystroke(NamedTuple):
 
 
 def harper_milliseconds(text: str, language: str, folder: Path) -> float:
-    """Harper's library has no LaTeX parser, so it reads that as plain text."""
+    """Harper's library is given LaTeX and Typst as plain text."""
     if not (_HARPER_FOLDER / "node_modules" / "harper.js").is_dir():
         install = ["install", "--prefix", str(_HARPER_FOLDER), "--no-audit", "--no-fund", "--ignore-scripts", HARPER]
         subprocess.run([shutil.which("npm") or "npm", *install], check=True, stdout=sys.stderr)
@@ -117,7 +117,7 @@ def peak_megabytes(editor: Editor) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--language", choices=("markdown", "latex"), default="markdown")
+    parser.add_argument("--language", choices=("markdown", "latex", "typst"), default="markdown")
     parser.add_argument("--manuscripts", type=Path, default=MANUSCRIPTS)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--avx2", action="store_true", help="keep the server to an older CPU's instructions")

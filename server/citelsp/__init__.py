@@ -1,4 +1,4 @@
-"""Find missing citations in LaTeX and Markdown. The names in `__all__` are the API; every submodule is internal."""
+"""Find missing citations in manuscripts. The names in `__all__` are the API; every submodule is internal."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

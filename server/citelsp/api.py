@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 from threading import Lock
 
@@ -12,7 +13,7 @@ from citelsp.review import SETTING_FIELDS, Workspace, absolute, read_layer
 from citelsp.review.batch import model_notices, review_all
 from citelsp.review.diagnostic import LISTS, Diagnostic
 from citelsp.review.draft import Draft
-from citelsp.review.inputs import Inputs, read_files, read_paths
+from citelsp.review.inputs import Inputs, read_files, read_paths, with_content
 from citelsp.review.judging import open_predictor
 from citelsp.review.listing import id_of, section_of
 from citelsp.review.lookups.zotero import with_zotero
@@ -44,6 +45,7 @@ class Finding:
     code: str = ""
     id: str = ""
     section: str = ""
+    cell: int | None = None  # in a notebook, where `line` counts within it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +66,10 @@ def check_text(text: str, path: str | os.PathLike[str], **settings: object) -> R
     """Check text as an editor would if it were open as `path`, which need not exist. Includes are not checked."""
     where = absolute(path)
     workspace, fault = with_zotero(_workspace(settings))
-    return _report(Inputs(read_files([(workspace.with_buffer(where, text), where)]), []), fault)
+    workspace = workspace.with_buffer(where, text)
+    if workspace.files.format(where).packed_limit:
+        workspace = with_content(workspace, where, BytesIO(text.encode(errors="replace")))
+    return _report(Inputs(read_files([(workspace, where)]), []), fault)
 
 
 def _workspace(settings: Mapping[str, object]) -> Workspace:
@@ -92,7 +97,7 @@ def _report(inputs: Inputs, fault: str) -> Report:
 
 
 def _public(draft: Draft, found: Diagnostic) -> Finding:
-    line, column = draft.lines(found.path).position(found.offset)
+    line, column, cell = draft.lines(found.path).position(found.offset)
     ranked = candidates(draft, found.places[0]) if found.places else ()
     return Finding(
         code=found.code,
@@ -101,6 +106,7 @@ def _public(draft: Draft, found: Diagnostic) -> Finding:
         path=found.path,
         line=line,
         column=column,
+        cell=cell,
         sentence=found.sentence.text,
         insert=found.places[0].insert if found.places else "",
         confidence=1.0 if found.confidence is None else found.confidence,

@@ -24,7 +24,7 @@ def test_the_version_and_the_help(citelsp):
         ("", "COMMAND"),
         ("chek", "'chek'"),
         ("check gone.tex", "gone.tex: no such file"),
-        ("extract figure.png", "figure.png: not a text file"),
+        ("extract figure.png", "figure.png: .png files are not read"),
         ("check broken.zip", "broken.zip: not a zip file"),
         ("check empty", "empty: holds no"),
         ("check wrong", "unknown setting 'treshold'"),

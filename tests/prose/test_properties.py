@@ -38,11 +38,21 @@ MARKDOWN = r"""[@a] [@ @b @{ [-@a;@b] @fig-a [@] ``` ```{r} ```{note} ```{figure
     [a](doi:1) ---_--- === \@ref(a) <sup>1</sup> `a`{=latex} [!NOTE]
     %% == {++ ++} {-- --} {~~ ~> ~~} [[a]] [[@a]] ![[a]] ]{.deletion} (ref:a) ```{r,fig.cap=" " #|_fig-cap:_
     ```{lemma,a} <caption> </caption> </b> ```{=latex} ```{list-table}_a"""
+TYPST = r"""@ @a @a[ @fig-a <a> <b #cite( #cite(<a>) #cite(label("a")) #ref( #footnote[ #figure( caption: abstract:
+    #f[ #f( ) ] #let~f(k)~=~cite(k) #let~a~=~[ #let #show: #set #if~false~[ else #for~x~in~("a",)~{ #include
+    #include~"a" x #import~"a" " ' * _ =~ -~ +~ /~a: ``` // /* */ \u{d800} \u{ => ; #{ #( #context #link("a")[
+    #link() #heading(level:~2)[ #super[1] #quote(attribution:~<a>,~block:~true)[ #table( #todo[cite] #a #sym.a
+    http://a.b -- ... .a #bibliography("a.bib" #raw()"""
 PIECES = {
+    "typst": COMMON * 2 + [piece.replace("~", " ") for piece in TYPST.split()],
     "latex": COMMON * 3 + LATEX.split(),
     "markdown": COMMON * 2 + ["\n"] * 20 + ["_"] + [piece.replace("_", " ") for piece in MARKDOWN.split()],
 }
 WELL_FORMED = {
+    "typst": r"""silt|clay|the delta|_very fine sand_|*mud*|$x_1$|`a_b`|#link("http://a.b")[a gauge]
+        |http://a.b/c|naïve|@fig-a
+        |(mostly loam)|"quoted words"|#emph[slow water]|bank#footnote[It floods each spring.]
+        |H#sub[2]O|\*|$ a = b $|#qty(3)""",
     "latex": r"""silt|clay|the delta|\emph{very fine sand}|\textbf{mud}|$x_1$
         |\ours{}|\ours|\rev{wet and heavy soil}|na\"ive
         |\href{a%b}{a gauge}|\url{a%b}|\verb+a_b+|(mostly loam)|``quoted words''|Figure~\ref{a}|{\em slow water}|\see{a}
@@ -95,7 +105,7 @@ def test_nothing_raises_and_every_offset_lies_in_the_source(language):
 
 
 def test_a_fix_makes_its_sentence_cited_and_changes_nothing_else(language):
-    fix = "~\\cite{new}" if language == "latex" else " [@new]"
+    fix = {"latex": "~\\cite{new}", "markdown": " [@new]", "typst": " #cite(<new>);"}[language]
     for seed in SEEDS:
         rng = random.Random(seed)
         source = manuscript(rng, language)

@@ -26,7 +26,8 @@ def build_parser() -> argparse.ArgumentParser:
     # Without abbreviations, so that a new flag never breaks somebody's script.
     parser = _Parser(
         prog="citelsp",
-        description="Find where a LaTeX or Markdown manuscript lacks a citation, and which of your references fits.",
+        description="Find where a manuscript lacks a citation, and which of your references fits. "
+        "Reads LaTeX, Markdown, Typst, Word and Jupyter notebooks.",
         epilog=_STATUSES,
         allow_abbrev=False,
     )
@@ -64,7 +65,8 @@ def build_parser() -> argparse.ArgumentParser:
 def _check_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _STATUSES
     parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help=_PATHS)
-    _format_flag(parser, "html", "sarif", "github")
+    _stdin_flag(parser)
+    _format_flag(parser, "html", "docx", "sarif", "github")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report to FILE")
     parser.add_argument("--top", type=_count, metavar="N", help="show only the N surest findings, the surest first")
     parser.add_argument(
@@ -123,6 +125,7 @@ def _zotero_flag(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> N
 
 def _extract_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help=_PATHS)
+    _stdin_flag(parser)
     _format_flag(parser)
 
 
@@ -168,6 +171,10 @@ def _serve_flags(parser: argparse.ArgumentParser) -> None:
 
 def _format_flag(parser: argparse.ArgumentParser, *more: str) -> None:
     parser.add_argument("--format", choices=["text", "json", *more], default="text", help="default: text")
+
+
+def _stdin_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdin-filename", metavar="NAME", help="with the PATH -, read a pipe as if it were this file")
 
 
 def _cache_flag(parser: argparse.ArgumentParser) -> None:

@@ -1,13 +1,14 @@
 """From a command's paths and flags to drafts, with what is wrong about them told on standard error."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
 from citelsp.cli import console
 from citelsp.errors import CitelspError
-from citelsp.review import SETTING_FIELDS, Layer, Workspace, read_layer
-from citelsp.review.inputs import Inputs, read_paths
+from citelsp.review import SETTING_FIELDS, Layer, Workspace, absolute, read_layer
+from citelsp.review.inputs import Inputs, read_paths, with_content
 
 
 def open_workspace(arguments: Namespace, with_libraries: bool = True) -> Workspace:
@@ -22,7 +23,14 @@ def open_workspace(arguments: Namespace, with_libraries: bool = True) -> Workspa
 
 
 def read_inputs(arguments: Namespace, paths: Sequence[str], quietly: bool = False) -> Inputs:
-    inputs = read_paths(open_workspace(arguments, not quietly), paths)
+    workspace, piped_as = open_workspace(arguments, not quietly), getattr(arguments, "stdin_filename", None)
+    if piped_as and {*paths} <= {"-", ".", piped_as}:  # the dash may be left out
+        paths = ["-"]
+    if "-" in paths:
+        if not piped_as or sys.stdin is None:
+            raise CitelspError("- reads a pipe, and needs --stdin-filename NAME to tell its format and its project")
+        workspace = with_content(workspace, absolute(piped_as), sys.stdin.buffer)
+    inputs = read_paths(workspace, [piped_as if piped_as and path == "-" else path for path in paths])
     if quietly:
         return inputs
     for error in inputs.errors:

@@ -68,6 +68,21 @@ class Format(ABC):
     # Finds, in a bibliography's text, the keys that look like labels. The reader can look each up as "key:NAME".
     keys_like_labels: re.Pattern[str] | None = None
     joins_chapters = False  # the files of a list or a folder make one manuscript, though none includes the others
+    packed_limit = 0  # in bytes, where a file is not its own text but must be unpacked
+    editable = True  # a fix can be written to the file
+
+    def unpack(self, content: bytes) -> str:
+        """The text of a packed file. Unlike the reader, this raises CitelspError if the file is damaged."""
+        raise NotImplementedError
+
+    def edited(self, saved: str, edits: Iterable[tuple[int, int, str]]) -> str:
+        """A file after disjoint edits, whose offsets are into its text."""
+        mark = int(saved.startswith("\ufeff"))
+        pieces, done = [], 0
+        for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
+            pieces += [saved[done : mark + start], new]
+            done = mark + end
+        return "".join(pieces) + saved[done:]
 
     @abstractmethod
     def blocks(self, source: str, definitions: Definitions, prose: bool) -> Blocks:

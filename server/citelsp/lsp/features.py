@@ -14,6 +14,7 @@ from citelsp.lsp.requests.lookups import Lookups
 from citelsp.lsp.requests.project_check import ProjectCheck
 from citelsp.lsp.state.disk_watch import DiskWatch
 from citelsp.lsp.state.editor_settings import EditorSettings
+from citelsp.lsp.state.notebooks import Notebooks
 from citelsp.lsp.state.session import Session
 from citelsp.lsp.state.synchronization import Synchronization
 from citelsp.lsp.state.zotero_watch import ZoteroWatch
@@ -34,7 +35,7 @@ def start(client: Client, initialize: Json) -> None:
     commands = Commands(session, disk)
     settings = EditorSettings(session, checker, commands, initialize, disk.also_look)
     Status(session, checker, models)
-    Synchronization(session, checker, disk, models)
+    Notebooks(session, Synchronization(session, checker, disk, models))
     Diagnostics(session, checker)
     Summaries(session, checker)
     commands.add(ADD_ENTRY, add_entry)

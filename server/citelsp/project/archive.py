@@ -6,7 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.project.files import LISTED_SUFFIXES, MEGABYTE, Listing, absolute, check_size, decode
+from citelsp.formats.unread import UNREAD_SUFFIXES
+from citelsp.project.files import LISTED_SUFFIXES, MEGABYTE, Listing, absolute, check_file_size, decode
 
 TEXT_LIMIT = 200 * MEGABYTE  # unpacked; figures are never unpacked, so they do not count
 MEMBER_LIMIT = 20_000
@@ -42,12 +43,13 @@ class Archive:
     def listing(self, folder: Path) -> Listing:
         paths = [folder / name for name in sorted(self._names.get(folder, ()))]
         files = (path.name for path in paths if path in self._files and path.suffix.lower() in LISTED_SUFFIXES)
-        return Listing(tuple(files), tuple(path.name for path in paths if path in self._names))
+        unread = (path.name for path in paths if path in self._files and path.suffix.lower() in UNREAD_SUFFIXES)
+        return Listing(tuple(files), tuple(path.name for path in paths if path in self._names), tuple(unread))
 
     def read(self, path: Path, limit: int) -> str:
         if path not in self._contents:
             raise CitelspError(f"{path}: no such text file")
-        check_size(path, len(self._contents[path]), limit)
+        check_file_size(path, len(self._contents[path]), limit)
         return self._texts.get(path) or self._texts.setdefault(path, decode(path, self._contents[path]))
 
     def refreshed(self) -> "Archive":

@@ -17,6 +17,7 @@ from citelsp.project.project import Project
 _MOST_UNNAMED = 50
 _NAMED_LIKE_REFERENCES = re.compile(r"ref|bib|cit|librar|literat|source|zotero|csl", re.IGNORECASE)
 _LOOKS_LIKE_CSL = re.compile(r"""\b(?:issued|container-title|author)["']?\s*:""")
+_HAYAGRIVA_TYPE = re.compile(r"^[^\s#-].*:\s*\n(?:[ \t]+.*\n){0,50}?[ \t]+type:", re.MULTILINE)
 _HAS_ID = re.compile(r"""(?:\b|_)id["']?\s*:""")
 
 
@@ -155,7 +156,8 @@ def _is_csl(layout: LayoutCache, path: Path, root: Path) -> bool:
     ):
         return False
     opening = layout.files.text_or_empty(path, BIBLIOGRAPHY_LIMIT)[:20_000]
-    return bool(_HAS_ID.search(opening) and (_LOOKS_LIKE_CSL.search(opening) or "title" in opening))
+    has_keys = _HAS_ID.search(opening) or (path.suffix != ".json" and _HAYAGRIVA_TYPE.search(opening))
+    return bool(has_keys and (_LOOKS_LIKE_CSL.search(opening) or "title" in opening))
 
 
 def _each_once(layout: LayoutCache, paths: Iterable[Path]) -> tuple[Path, ...]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citelsp.errors import CitelspError
-from citelsp.project.files import LISTED_SUFFIXES, Listing, check_size, decode
+from citelsp.formats.unread import UNREAD_SUFFIXES
+from citelsp.project.files import LISTED_SUFFIXES, Listing, check_file_size, decode
 
 
 class _Content(NamedTuple):
@@ -49,7 +50,7 @@ class Disk:
         if (
             len(unchanged) == len(contents)
             and all(_type(path) == known for path, known in self._types.copy().items())
-            and all(_list(folder) == known for folder, known in self._listings.copy().items())
+            and all(_list(folder)[:2] == known[:2] for folder, known in self._listings.copy().items())
         ):
             return self
         fresh = Disk()
@@ -79,7 +80,7 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
 
 
 def _list(folder: Path) -> Listing:
-    files, folders = [], []
+    files, folders, unread = [], [], []
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
@@ -87,9 +88,11 @@ def _list(folder: Path) -> Listing:
                     folders.append(entry.name)
                 elif Path(entry.name).suffix.lower() in LISTED_SUFFIXES and _type(Path(entry.path)) == stat.S_IFREG:
                     files.append(entry.name)
+                elif Path(entry.name).suffix.lower() in UNREAD_SUFFIXES:
+                    unread.append(entry.name)
     except (OSError, ValueError):
         return Listing()
-    return Listing(tuple(sorted(files)), tuple(sorted(folders)))
+    return Listing(tuple(sorted(files)), tuple(sorted(folders)), tuple(sorted(unread)))
 
 
 def _read(path: Path, limit: int) -> _Content:
@@ -99,7 +102,7 @@ def _read(path: Path, limit: int) -> _Content:
         # Opening a pipe or a device could wait for ever.
         if not stat.S_ISREG(status.st_mode):
             raise CitelspError(f"{path}: not a regular file")
-        check_size(path, status.st_size, limit)
+        check_file_size(path, status.st_size, limit)
         return _Content(stamp, decode(path, path.read_bytes()))
     except CitelspError as error:
         return _Content(stamp, error=str(error))

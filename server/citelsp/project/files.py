@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from citelsp.errors import CitelspError
 from citelsp.formats.format import Format
-from citelsp.formats.registry import BY_PART_SUFFIX, BY_SUFFIX, FORMATS, PLAIN_TEXT
+from citelsp.formats.registry import BY_PART_SUFFIX, BY_SUFFIX, FORMATS, PACKED, PLAIN_TEXT
 from citelsp.prose.lines import LineIndex
 
 # No such file exists. A buffer by this name holds the running Zotero's library, as CSL JSON.
@@ -28,6 +29,7 @@ class Listing(NamedTuple):
 
     files: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # files of `UNREAD_SUFFIXES`, which may come and go without changing a project
 
 
 class Store(Protocol):
@@ -108,6 +110,21 @@ def users_path(written: str, base: Path) -> Path:
     return absolute(os.path.expanduser(written), base)  # noqa: PTH111  (pathlib's raises on an unknown user)
 
 
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name before what a format says is wrong with it."""
+    try:
+        yield
+    except CitelspError as error:
+        raise CitelspError(f"{path}: {error}") from None
+
+
+def check_file_size(path: Path, size: int, limit: int) -> None:
+    """A packed file may be larger than its text, as it holds pictures too."""
+    packed = PACKED.get(path.suffix.lower())
+    check_size(path, size, packed.packed_limit if packed else limit)
+
+
 def check_size(path: Path, size: int, limit: int) -> None:
     if size > limit:
         raise CitelspError(f"{path}: larger than the limit of {limit // MEGABYTE} MB")
@@ -122,6 +139,11 @@ class NotAllUtf8(str):
 
 
 def decode(path: Path, content: bytes) -> str:
+    if packed := PACKED.get(path.suffix.lower()):
+        with naming(path):
+            unpacked = packed.unpack(content)
+        check_size(path, len(unpacked), MANUSCRIPT_LIMIT)
+        return unpacked
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise CitelspError(f"{path}: not UTF-8 but UTF-16; save it as UTF-8")
     if b"\0" in content:

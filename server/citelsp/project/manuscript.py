@@ -220,5 +220,5 @@ class Manuscript:
             return chosen.given(fallback, only_narrative=False)
         counted: Counter[Habit] = Counter()
         for path in self.paths:
-            counted.update(self._read(path).habits() if self.format(path) is format else ())
+            counted.update(self._read(path).habits() if self.format(path).style is format.style else ())
         return learn_style(counted, fallback)

@@ -54,7 +54,7 @@ class Neighbours:
         """Those that include a file of this name, which may be another one in another folder."""
         near = [
             self._layout.once(("includers", *self._key, folder), partial(self._index_folder, folder))
-            for folder in self._project.folders_above(path)
+            for folder in self._project.root_folders(path)
         ]
         everywhere = self._layout.once(("includers", *self._key), self._index_project)
         found = (

@@ -105,7 +105,8 @@ class _Search:
         """Books and Manubot papers have no root that includes the rest: a list, or the folder, joins the chapters."""
         chapters = self._layout.build_files(self._project, root).chapters
         if root not in chapters:
-            chapters = self._neighbours.manuscripts_in(root.parent)
+            # Notebooks in one folder are mostly unrelated, and slow to unpack.
+            chapters = [] if self._format.packed_limit else self._neighbours.manuscripts_in(root.parent)
             if len(chapters) > _MOST_SIBLINGS or root not in chapters or self._stands_alone(root):
                 return self._with_root(root)
         joined = self._layout.once(("chapters", self._project.folder, *chapters), lambda: self._joined(chapters))
@@ -113,7 +114,9 @@ class _Search:
         return own if root not in joined else tuple(dict.fromkeys([*joined, *own]))
 
     def _joined(self, chapters: list[Path]) -> list[Path]:
-        chapters = [path for path in chapters if self._neighbours.is_alike(path) and not self._stands_alone(path)]
+        chapters = [path for path in chapters if is_manuscript(self._layout.store, path)]
+        chapters = [path for path in chapters if self._layout.files.format(path).joins_chapters]
+        chapters = [path for path in chapters if not self._stands_alone(path)]
         including = (path for path in chapters if self._layout.outline(path).includes)
         included = {part for path in including for part in self._tree(path).below(path)[1:]}
         return sorted((path for path in chapters if path not in included), key=lambda path: path.stem != "index")

@@ -3,13 +3,13 @@
 import os
 import shutil
 import sys
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from citelsp.errors import CitelspError
-from citelsp.project.files import decode
+from citelsp.formats.registry import BY_SUFFIX, PLAIN_TEXT
+from citelsp.project.files import decode, naming
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """A link at `path` is replaced, not followed, so nothing is ever written outside its folder."""
     # What a kill leaves behind is hidden from git, and goes with the next save.
     staging = path.with_name(f".{path.name}.saving")
@@ -41,7 +41,7 @@ def write_atomically(path: Path, text: str) -> None:
         with new.open("xb") as file:
             if path.is_file() and not path.is_symlink():
                 shutil.copymode(path, new)
-            file.write(text.encode(errors="surrogateescape"))
+            file.write(content.encode(errors="surrogateescape") if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         new.replace(path)
@@ -65,11 +65,8 @@ def edit_file(path: Path, as_read: str, edits: Iterable[tuple[int, int, str]]) -
 def edited(path: Path, as_read: str, edits: Iterable[tuple[int, int, str]]) -> tuple[str, str]:
     """The file before and after such edits, with its byte order mark, and its stray bytes as surrogates."""
     content = path.read_bytes()
-    if decode(path, content) != as_read:
+    if str(decode(path, content)) != str(as_read):
         raise CitelspError(f"{path}: has changed since it was read, so it is left as it is; try again")
-    text, mark = content.decode(errors="surrogateescape"), int(content.startswith(BOM_UTF8))
-    pieces, done = [], 0
-    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
-        pieces += [text[done : mark + start], new]
-        done = mark + end
-    return text, "".join(pieces) + text[done:]
+    text = content.decode(errors="surrogateescape")
+    with naming(path):
+        return text, BY_SUFFIX.get(path.suffix.lower(), PLAIN_TEXT).edited(text, edits)

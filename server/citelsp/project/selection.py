@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citelsp.errors import CitelspError
-from citelsp.formats.registry import BY_SUFFIX
-from citelsp.project.discovery import files_under, is_manuscript
+from citelsp.formats.registry import BY_PART_SUFFIX, BY_SUFFIX
+from citelsp.formats.unread import advice_for
+from citelsp.project.discovery import files_under, is_manuscript, passed_over
 from citelsp.project.files import Files, absolute
 from citelsp.project.workspace import Workspace
 
@@ -17,6 +18,7 @@ class Selection(NamedTuple):
     workspace: Workspace  # the one to review these files in
     paths: tuple[Path, ...]  # each can be read, and comes once
     errors: tuple[str, ...]  # for what could not be read
+    passed_over: tuple[Path, ...] = ()  # in a folder, what may be manuscripts that are not read
 
 
 def select(workspace: Workspace, paths: Iterable[str | os.PathLike[str]]) -> list[Selection]:
@@ -53,10 +55,16 @@ def _select(workspace: Workspace, named: list[Path]) -> Selection:
     workspace = replace(workspace, folders=(*workspace.folders, *elsewhere))
     reached: dict[Path, tuple[Path, Path]] = {}  # by where links lead: the file, and the one it was reached through
     errors: list[str] = []
+    others: list[Path] = []
     for path in named:
         entries = manuscripts_under(workspace, path) if store.is_folder(path) else [path]
+        unread = passed_over(store, path) if store.is_folder(path) else ()
+        others += (
+            own := [other for other in unread if other not in named and not workspace.project(other).ignores(other)]
+        )
         if not entries:
-            errors.append(f"{path}: holds no LaTeX or Markdown manuscript")
+            but = f"; for {own[0].relative_to(path)}, {advice_for(own[0])}" if own else ""
+            errors.append(f"{path}: holds no manuscript that citelsp reads{but}")
         for entry in entries:
             try:
                 for part in _parts(workspace, entry, path):
@@ -72,13 +80,15 @@ def _select(workspace: Workspace, named: list[Path]) -> Selection:
             errors.append(str(error))
         else:
             readable.append(part)
-    return Selection(workspace, tuple(readable), tuple(dict.fromkeys(errors)))
+    return Selection(workspace, tuple(readable), tuple(dict.fromkeys(errors)), tuple(dict.fromkeys(others)))
 
 
 def _parts(workspace: Workspace, entry: Path, named: Path) -> list[Path]:
     store, project = workspace.files.store, workspace.project(entry)
+    if (suffix := entry.suffix.lower()) not in {"", *BY_SUFFIX, *BY_PART_SUFFIX} and workspace.files.is_file(entry):
+        raise CitelspError(f"{entry}: {suffix} files are not read; {advice_for(entry)}")
     # A hook or CI job names whatever files a commit holds, links among them.
-    if entry.suffix.lower() in BY_SUFFIX and not is_manuscript(store, entry):
+    if suffix in BY_SUFFIX and not is_manuscript(store, entry):
         raise CitelspError(f"{entry}: is a link to a file that is not a manuscript")
     included = [part for part in workspace.manuscript(entry).below(entry)[1:] if not project.ignores(part)]
     if entry == named:

@@ -97,10 +97,11 @@ class Assembly:
         self._skipped_section = None if self._off else context.skipped
         self._skipped_level = RUN_IN_LEVEL + 1
         self._ignore_next = self._ignore_file = self._began = False
-        # Markdown's footnotes are often gathered under the last heading, but belong where their marks are.
-        self._skipped_at_mark: dict[str, str | None] = {}
+        # Footnotes are often gathered under the last heading, but belong where their marks are.
+        self._at_mark: dict[str, tuple[str | None, str, str]] = {}  # the reason to skip, the section and the chapter
         self._note_end = 0
         self._note_skipped: str | None = None
+        self._note_place = ("", "")
         self._open: list[tuple[tuple[str, ...], int, int]] = []  # names, and how many sentences and includes precede
 
     def document(self, blocks: Blocks) -> Document:
@@ -117,6 +118,8 @@ class Assembly:
                         paragraphs = paragraph + 1
                     # The quickest way to make one, and this is done for every sentence on every keystroke.
                     fields = (wording, base, paragraph, self._section, self._chapter, skipped)
+                    if base + event.offset < self._note_end:
+                        fields = (wording, base, paragraph, *self._note_place, skipped)
                     sentences.append(tuple.__new__(Sentence, fields))
                 elif type(event) is Cited:
                     self._citations.append(event.citation.moved(base))
@@ -168,9 +171,10 @@ class Assembly:
             skipped = SWITCHED_OFF if self._off else self._skipped_section
             self._contexts[offset] = Context(self._section, self._chapter, skipped)
         elif type(event) is Note and event.length:
-            self._note_end, self._note_skipped = offset + event.length, self._skipped_at_mark.get(event.label)
+            at_mark = self._at_mark.get(event.label, (None, self._section, self._chapter))
+            self._note_end, self._note_skipped, self._note_place = offset + event.length, at_mark[0], at_mark[1:]
         elif type(event) is Note:
-            self._skipped_at_mark[event.label] = self._skipped_section
+            self._at_mark[event.label] = self._skipped_section, self._section, self._chapter
         elif type(event) is Hidden:
             self._hidden.add(offset)
         elif type(event) is Problem:

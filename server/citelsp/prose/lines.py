@@ -8,10 +8,35 @@ LINE_END = re.compile(r"\r\n?|\n")  # as editors count them: not form feeds or U
 
 
 class Position(NamedTuple):
-    """Both count from 1, and columns are code points."""
+    """All count from 1, and columns are code points. In a notebook, lines count within the cell."""
 
     line: int
     column: int
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.row}:{self.column}"
+
+    @property
+    def row(self) -> str:
+        return f"cell {self.cell}:{self.line}" if self.cell else str(self.line)
+
+    def fields(self, prefix: str = "") -> dict[str, int]:
+        return {prefix + name: value for name, value in zip(self._fields, self, strict=True) if value}
+
+
+class Unpacked(str):
+    """The text of a file that holds more than its text. So equal texts need not mean equal files to a cache."""
+
+    cells: tuple[tuple[int, int], ...] = ()  # the offset and number of each
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other
+
+    __hash__ = str.__hash__
 
 
 class LineIndex:
@@ -27,7 +52,9 @@ class LineIndex:
 
     def position(self, offset: int) -> Position:
         line = self.line_at(offset)
-        return Position(line + 1, offset - self.starts[line] + 1)
+        cells = self.source.cells if isinstance(self.source, Unpacked) else ()
+        start, cell = cells[bisect_right(cells, offset, key=lambda cell: cell[0]) - 1] if cells else (0, None)
+        return Position(line - self.line_at(start) + 1, offset - self.starts[line] + 1, cell)
 
     def replaced(self, start: int, end: int, new: str) -> "LineIndex":
         source = "".join((self.source[:start], new, self.source[end:]))

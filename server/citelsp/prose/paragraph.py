@@ -159,7 +159,7 @@ class ParagraphBuilder:
         for first, last in find_typed_citations(marked.text):
             typed = Span(marked.starts[first], marked.ends[last - 1])
             citations.append(Citation(*typed, (), TYPED, typed, grammatical=True))
-        placed = tuple(citation._replace(word=_word_at(plain, citation.start)) for citation in sorted(citations))
+        placed = tuple(citation._replace(word=_word_of(plain, citation)) for citation in sorted(citations))
         cited = bool(placed) or CITED_FOOTNOTE in marked.text
         return Wording(plain, Span(start, end), placed, tuple(groups), cited, self._kind)
 
@@ -183,5 +183,8 @@ def _stripped(whole: MappedText, start: int, end: int) -> MappedText:
     return whole.cut(start, start + len(text.strip()))
 
 
-def _word_at(plain: MappedText, offset: int) -> int:
-    return plain.text.count(" ", 0, max(0, bisect_right(plain.starts, offset) - 1))
+def _word_of(plain: MappedText, citation: Citation) -> int:
+    index = max(0, bisect_right(plain.starts, citation.start) - 1)
+    # One that is typed stays in the text; in brackets it is still about the word before it.
+    is_aside = citation.command == TYPED and index > 0 and plain.text[index] in "(["
+    return plain.text.count(" ", 0, index - is_aside)

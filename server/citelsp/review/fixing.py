@@ -32,7 +32,7 @@ def safe_changes(found: Iterable[tuple[Draft, Diagnostic]]) -> list[Change]:
         if files.store.top:
             raise CitelspError(f"{files.store.top}: nothing is fixed in a zip file; unpack it first")
         # What has a place needs a key, which is for the author to choose.
-        fixes = () if diagnostic.places else diagnostic.rule.fixes(diagnostic, draft)
+        fixes = () if diagnostic.places or not draft.format.editable else diagnostic.rule.fixes(diagnostic, draft)
         edits = next((fix.edits for fix in fixes if fix.safe), ())
         for path in {edit.path for edit in edits} - changes.keys():
             changes[path] = Change(path, files.read(path, BIBLIOGRAPHY_LIMIT), [])

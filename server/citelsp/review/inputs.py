@@ -3,10 +3,11 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from citelsp.errors import CitelspError
 from citelsp.project.bibliography.reading import references
+from citelsp.project.files import MANUSCRIPT_LIMIT, check_file_size, decode
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.selection import select
 from citelsp.project.workspace import Workspace
@@ -18,6 +19,7 @@ from citelsp.review.draft import Draft, prepare
 class Inputs(NamedTuple):
     drafts: list[Draft]
     errors: list[str]  # for each file that could not be read, and is left out
+    passed_over: tuple[Path, ...] = ()  # as in `Selection`
 
     @property
     def complete(self) -> bool:
@@ -36,7 +38,7 @@ class Inputs(NamedTuple):
     def warnings(self) -> list[str]:
         notices = {notice: draft for draft in self.drafts for notice in draft.notices}
         return [
-            f"{path}:{draft.lines(path).position(offset).line}: {message}"
+            f"{path}:{draft.lines(path).position(offset).row}: {message}"
             for (path, offset, message, _), draft in notices.items()
         ]
 
@@ -44,7 +46,15 @@ class Inputs(NamedTuple):
 def read_paths(workspace: Workspace, paths: Iterable[str | os.PathLike[str]]) -> Inputs:
     selections = select(workspace, paths)
     files = [(selection.workspace, path) for selection in selections for path in selection.paths]
-    return Inputs(read_files(files), [error for selection in selections for error in selection.errors])
+    errors = [error for selection in selections for error in selection.errors]
+    return Inputs(read_files(files), errors, tuple(path for selection in selections for path in selection.passed_over))
+
+
+def with_content(workspace: Workspace, path: Path, stream: BinaryIO) -> Workspace:
+    """As if the file, which need not exist, held what the stream gives."""
+    content = stream.read(max(MANUSCRIPT_LIMIT, workspace.files.format(path).packed_limit) + 1)
+    check_file_size(path, len(content), MANUSCRIPT_LIMIT)
+    return workspace.with_buffer(path, decode(path, content))
 
 
 def read_files(files: list[tuple[Workspace, Path]]) -> list[Draft]:

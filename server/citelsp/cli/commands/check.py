@@ -10,6 +10,7 @@ from citelsp.cli.commands import check_fixes
 from citelsp.cli.inputs import read_inputs
 from citelsp.cli.output_file import output_path, write_report
 from citelsp.cli.progress import ProgressLine
+from citelsp.cli.reports import as_docx
 from citelsp.cli.reports.report import Entry, FileReport, Report
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
@@ -26,7 +27,10 @@ from citelsp.wording import counted, shown_path
 
 
 def run(arguments: Namespace) -> int:
-    output = output_path(arguments.output, "--output") if arguments.output else None
+    is_copy = arguments.format == "docx" and not arguments.diff
+    output = output_path(arguments.output, "--output", is_copy) if arguments.output else None
+    if arguments.stdin_filename and (arguments.fix or arguments.diff):
+        raise CitelspError("--fix and --diff work on files, not on a pipe")
     is_written = not arguments.fix or check_fixes.write(_changes(_read(arguments, quietly=True), arguments))
     inputs = _read(arguments)
     if not inputs.drafts:
@@ -34,10 +38,13 @@ def run(arguments: Namespace) -> int:
     if arguments.diff:
         check_fixes.show(changes := _changes(inputs, arguments), output)
         return _status(inputs.complete, bool(changes))
+    if is_copy:
+        as_docx.check_request(inputs.drafts, output)
     with ProgressLine() as progress:
         open_model = partial(open_predictor, progress=progress, cache=not arguments.no_cache)
         reviews = review_all(inputs.drafts, open_model, progress)
         report = _report(reviews, arguments, complete=inputs.complete)
+        report.passed_over = [shown_path(path) for path in inputs.passed_over]
         report.rank_references(progress)
     for notice in report.notices:
         console.warning(notice)
@@ -48,7 +55,11 @@ def run(arguments: Namespace) -> int:
         for path, count in accept(found, replace=is_all):
             console.note(f"accepted {counted(count, 'finding')}; commit {path}")
 
-    write_report(report, arguments.format, output)
+    if is_copy and output:
+        as_docx.write(report, output)
+        console.note(f"{report.summary} The copy with comments is {output}.")
+    else:
+        write_report(report, arguments.format, output)
     fails = any(arguments.strict or entry.diagnostic.rule.listed_under != "problems" for entry in report.entries)
     return _status(inputs.complete and is_written, fails)
 
@@ -65,6 +76,9 @@ def _read(arguments: Namespace, quietly: bool = False) -> Inputs:
 
 
 def _changes(inputs: Inputs, arguments: Namespace) -> list[Change]:
+    for draft in inputs.drafts:
+        if not draft.format.editable:
+            console.note(f"{draft.path} is never changed; --format docx writes a copy with comments")
     asked = ((draft, _in_sections(draft, diagnose(draft), arguments.section)) for draft in inputs.drafts)
     return safe_changes((draft, one) for draft, found in asked for one in found)
 

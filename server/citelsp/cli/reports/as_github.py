@@ -19,13 +19,14 @@ def write(report: Report, stream: TextIO) -> None:
 
 def _annotation(entry: Entry) -> str:
     start, end = entry.span
-    properties: dict[str, object] = {"file": _in_checkout(entry.path), "line": start.line, "endLine": end.line}
-    if start.line == end.line:  # GitHub refuses columns on an annotation of several lines
-        properties |= {"col": start.column, "endColumn": end.column}
+    properties: dict[str, object] = {"file": _in_checkout(entry.path)}
+    if not entry.is_in_packed_file:
+        properties |= {"line": start.line, "endLine": end.line}
+        if start.line == end.line:  # GitHub refuses columns on an annotation of several lines
+            properties |= {"col": start.column, "endColumn": end.column}
     properties["title"] = f"citelsp ({entry.diagnostic.code})"
     # The log shows the message alone, so that names the place too.
-    line, column = entry.position
-    lines = [f"{entry.path}:{line}:{column}: {entry.headline}", entry.diagnostic.sentence.text]
+    lines = [f"{entry.path}:{entry.position}: {entry.headline}", entry.diagnostic.sentence.text]
     if best := entry.best:
         lines.append(f"Best candidate: {best.key} ({best.label})")
     listed = ",".join(

@@ -24,6 +24,7 @@ def write(report: Report, stream: TextIO) -> None:
             for file in report.files
         ],
         "notices": list(report.notices),
+        "passed_over": list(report.passed_over),
     }
     print(json_text(content), file=stream)
 
@@ -40,13 +41,13 @@ def _fields(entry: Entry) -> dict[str, object]:
     return {
         **named,
         "path": entry.path,
-        **entry.position._asdict(),
+        **entry.position.fields(),
         "confidence": entry.confidence,
         "message": found.message,
         "sentence": found.sentence.text,
         "insert": found.places[0].insert if found.places else "",
         "also": [
-            {**position._asdict(), **_at_place(entry, place)}
+            {**position.fields(), **_at_place(entry, place)}
             for position, place in zip(entry.also, found.places[1:], strict=True)
         ],
         "suggestions": suggestion_fields(entry.candidates),
@@ -77,4 +78,4 @@ def _fixes(entry: Entry) -> list[object]:
 
 
 def _range(path: str, start: Position, end: Position) -> dict[str, object]:
-    return {"path": path, **start._asdict(), "end_line": end.line, "end_column": end.column}
+    return {"path": path, **start.fields(), **end.fields("end_")}

@@ -28,7 +28,9 @@ def write(report: Report, stream: TextIO) -> None:
         "invocations": [
             {
                 "executionSuccessful": report.complete,
-                "toolExecutionNotifications": [{"message": _message(notice)} for notice in report.notices],
+                "toolExecutionNotifications": [
+                    {"message": _message(notice)} for notice in (*report.notices, *report.omissions)
+                ],
             }
         ],
         "columnKind": "unicodeCodePoints",
@@ -40,6 +42,8 @@ def write(report: Report, stream: TextIO) -> None:
 def _result(entry: Entry) -> dict[str, object]:
     artifact = {"uri": _uri(Path(entry.path))}
     text = f'{entry.headline} In: "{entry.diagnostic.sentence.text}"'
+    cell = {"cell": entry.position.cell} if entry.position.cell else {}
+    text = f"Cell {cell['cell']}: {text}" if cell else text
     if best := entry.best:
         text += f" Best candidate: {best.key} ({best.label})."
     result: dict[str, object] = {
@@ -47,12 +51,14 @@ def _result(entry: Entry) -> dict[str, object]:
         "level": "warning",
         "rank": round(100 * entry.confidence, 1),
         "message": _message(text),
-        "properties": {"id": entry.id, "section": entry.section},
+        "properties": {"id": entry.id, "section": entry.section, **cell},
         "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": _region(*entry.span)}}],
     }
     # A service may apply a fix unread, so none guesses a reference.
     first = entry.diagnostic.places[:1]
     empty = [fix for fix in entry.fixes if fix.cursor is not None][:1] if first and first[0].insert else []
+    if entry.is_in_packed_file:
+        return result
     if fixes := [_fix(entry, fix) for fix in (*empty, *(fix for fix in entry.fixes if fix.safe))]:
         result["fixes"] = fixes
     return result

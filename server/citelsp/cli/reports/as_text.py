@@ -44,8 +44,8 @@ def _count_lines(report: Report, stream: TextIO) -> Iterator[str]:
 
 
 def _entry_lines(entry: Entry, stream: TextIO) -> Iterator[str]:
-    found, (line, column) = entry.diagnostic, entry.position
-    place = styled(f"{_shown(entry.path, stream)}:{line}:{column}:", "bold", stream)
+    found = entry.diagnostic
+    place = styled(f"{_shown(entry.path, stream)}:{entry.position}:", "bold", stream)
     headline = styled(_shown(entry.headline, stream), "yellow" if found.confidence is None else "cyan", stream)
     yield f"{place} {headline} {styled(f'[{found.code} {entry.id[:_SHORT_ID]}]', 'dim', stream)}"
 

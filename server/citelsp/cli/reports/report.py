@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from citelsp.cli.console import printable
 from citelsp.review import Position
 from citelsp.review.check import all_rules, needs_model
 from citelsp.review.coverage import Coverage
@@ -11,6 +12,8 @@ from citelsp.review.draft import Draft
 from citelsp.review.listing import headline, id_of, section_of
 from citelsp.review.suggestions import Suggestion, candidates
 from citelsp.wording import shown_path
+
+_MOST_NAMED = 10
 
 
 @dataclass(slots=True, eq=False)
@@ -53,7 +56,12 @@ class Entry:
 
     @property
     def fixes(self) -> Sequence[Fix]:
-        return self.diagnostic.rule.fixes(self.diagnostic, self.draft)
+        return self.diagnostic.rule.fixes(self.diagnostic, self.draft) if self.draft.format.editable else ()
+
+    @property
+    def is_in_packed_file(self) -> bool:
+        """Then its lines are not those of the file."""
+        return self.diagnostic.path == self.draft.path and bool(self.draft.format.packed_limit)
 
     def span_of(self, edit: Edit) -> tuple[Position, Position]:
         lines = self.draft.lines(edit.path)
@@ -89,6 +97,7 @@ class Report:
     notices: Sequence[str] = ()
     rules: Sequence[Rule] = field(default_factory=all_rules)
     complete: bool = True  # every file and paragraph could be read
+    passed_over: Sequence[str] = ()  # in a folder, what may be manuscripts that are not read
 
     @property
     def entries(self) -> list[Entry]:
@@ -113,7 +122,13 @@ class Report:
         parts = [coverage.summary(entry.diagnostic for entry in entries)]
         if self.top is not None and (more := len(entries) - len(self.listed)):
             parts.append(f"Showing the surest {self.top:,} of {self.top + more:,}.")
-        return " ".join([*parts, *coverage.caveats])
+        return " ".join([*parts, *coverage.caveats, *self.omissions])
+
+    @property
+    def omissions(self) -> list[str]:
+        named, more = self.passed_over[:_MOST_NAMED], len(self.passed_over) - _MOST_NAMED
+        listed = ", ".join(map(printable, named)) + (f" and {more:,} more" if more > 0 else "")
+        return [f"Passed over: {listed}. Name one to check it, or to learn how."] if named else []
 
     def rank_references(self, progress: Callable[[str, float], None]) -> None:
         """Only for what can be seen, since ranking a large bibliography takes longer than the model."""

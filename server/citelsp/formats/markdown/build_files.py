@@ -44,7 +44,9 @@ def read_build_files(project: Surroundings, root: Path) -> BuildFiles:
             with suppress(CitelspError):
                 variables += LATEX.outline(project.read(header)).definitions.items()
         for name in _strings_under(content, _CHAPTER_KEYS):
-            found.chapters.extend(filter(None, (project.find(name + end, path.parent) for end in ("", ".md"))))
+            found.chapters.extend(
+                filter(None, (project.find(name + end, path.parent) for end in ("", ".md", ".ipynb")))
+            )
         for name in _strings_under(content, _MORE_CONFIGURATION_KEYS):
             more = project.find(name, path.parent)
             if more and more.suffix in (".yml", ".yaml") and more not in paths and len(paths) < _MOST_FILES:

@@ -20,6 +20,7 @@ UNDO_DISMISSAL = "citelsp.undoDismissal"
 PLACE_CURSOR = "citelsp.placeCursor"  # the client's own
 SEARCH_LITERATURE = "citelsp.searchLiterature"  # likewise
 CITE_HERE = types.CodeActionKind.RefactorRewrite  # it answers no diagnostic, so it is no quick fix
+_JUPYTER = {"notebook": "jupyter-notebook", "cells": [{"language": "markdown"}, {"language": "raw"}]}
 
 
 def capabilities_for(client: Client) -> Json:
@@ -37,8 +38,9 @@ def capabilities_for(client: Client) -> Json:
     capabilities: Json = {
         "positionEncoding": client.encoding,
         "textDocumentSync": {"openClose": True, "change": types.TextDocumentSyncKind.Incremental, "save": True},
+        "notebookDocumentSync": {"notebookSelector": [_JUPYTER], "save": True},
         "codeActionProvider": {"codeActionKinds": [types.CodeActionKind.QuickFix, CITE_HERE]},
-        "completionProvider": {"triggerCharacters": ["{", ",", " ", "@", "`"]},
+        "completionProvider": {"triggerCharacters": ["{", ",", " ", "@", "`", "<"]},
         "hoverProvider": True,
         "inlayHintProvider": True,
         "executeCommandProvider": {"commands": commands, "workDoneProgress": True},

@@ -43,6 +43,9 @@ class Connection(JsonRPCProtocol):
 
     initialized = False
     shut_down = False
+    # For a layer that translates: the first gets a request's id and parameters, the second a whole message.
+    on_receipt: Callable[[object, Any], Any] | None = None
+    on_sending: Callable[[Json], list[Json]] | None = None
 
     def on(self, method: str, handler: Handler) -> None:
         self.fm.add_builtin_feature(method, handler)
@@ -72,7 +75,7 @@ class Connection(JsonRPCProtocol):
                 raise JsonRpcServerNotInitialized
             if method not in self.fm.builtin_features and method != types.CANCEL_REQUEST:
                 raise JsonRpcMethodNotFound.of(method)
-            params = self._structured(method, params)
+            params = self._structured(method, self.on_receipt(request_id, params) if self.on_receipt else params)
         except JsonRpcException as error:
             if request_id is not None:
                 self._refuse(request_id, error)
@@ -120,7 +123,8 @@ class Connection(JsonRPCProtocol):
                 return
             # Spares cattrs a walk through JSON that is plain already. Absent parameters must not be null.
             data = {name: value for name, value in attrs.asdict(data, recurse=False).items() if value is not None}
-        super()._send_data(data)
+        for message in self.on_sending(data) if self.on_sending and isinstance(data, dict) else [data]:
+            super()._send_data(message)
 
     def _send_response(self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None) -> None:
         outcome = {"result": result} if error is None else {"error": error}

@@ -64,7 +64,7 @@ class ProjectCheck:
     async def _list(self, folders: list[Path]) -> tuple[list[Path], list[str]]:
         session, workspace = self._session, self._session.workspace
         selections = await session.compute(lambda: select(workspace, folders))
-        saved = [path for selection in selections for path in selection.paths]
+        saved = [path for selection in selections for path in selection.paths if session.can_show(path)]
         opened = [path for path, document in session.documents.items() if session.is_manuscript(document)]
         paths = list(dict.fromkeys([*saved, *(path for path in opened if any(map(path.is_relative_to, folders)))]))
         errors = [error for selection in selections for error in selection.errors]

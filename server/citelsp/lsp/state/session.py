@@ -71,6 +71,10 @@ class Session:
     def is_manuscript(self, document: Document) -> bool:
         return document.format is not None and not self.workspace.project(document.path).ignores(document.path)
 
+    def can_show(self, path: Path) -> bool:
+        """Findings in a file that is not open. The editor has no lines for those of a Word file or a notebook."""
+        return self.workspace.files.is_file(path) and not self.workspace.files.format(path).packed_limit
+
     def settings(self, path: Path) -> Settings:
         return self.workspace.project(path).settings
 

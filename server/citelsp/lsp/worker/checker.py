@@ -164,7 +164,7 @@ class Checker:
         if document and not session.is_manuscript(document):
             return self._finish(job, Result(job.path, document, []))
         project = session.workspace.project(job.path)
-        if document is None and (project.ignores(job.path) or not session.workspace.files.is_file(job.path)):
+        if document is None and (project.ignores(job.path) or not session.can_show(job.path)):
             self._followed.discard(job.path)
             return self._finish(job, Result(job.path, None, []))
         for problem in faults_in_settings(project):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from citelsp.identifiers import identifiers_in
+from citelsp.project.bibliography import hayagriva
 from citelsp.project.bibliography.contents import Bibliography, Problem
 from citelsp.project.bibliography.fields import first_year
 from citelsp.reference import Reference
@@ -36,6 +37,8 @@ KINDS = {
 def read(path: Path, text: str, as_library: bool = False) -> Bibliography:
     is_json = path.suffix.lower() == ".json"
     whole = _load(text, is_json)
+    if not is_json and (hayagriva.is_hayagriva(whole) or (whole is None and hayagriva.FIRST_ENTRY.match(text))):
+        return _read_hayagriva(path, text, whole)
     if isinstance(whole, dict):
         whole = whole.get("references", whole.get("items", [whole] if "id" in whole else None))
     if isinstance(whole, list):
@@ -52,6 +55,17 @@ def read(path: Path, text: str, as_library: bool = False) -> Bibliography:
     if not references and text.strip():
         return Bibliography((), (Problem(path, 1, "no references are read: it is not a list of CSL items"),))
     return Bibliography(references, tuple(problems))
+
+
+def _read_hayagriva(path: Path, text: str, whole: object) -> Bibliography:
+    """One entry that cannot be loaded does not cost the others, and two under one key are both kept."""
+    chunks = list(_chunks(text, hayagriva.ENTRY))
+    is_whole = isinstance(whole, dict) and len(whole) >= len(chunks)
+    loaded = [(1, whole)] if is_whole else [(line, _load(chunk, is_json=False)) for line, chunk in chunks]
+    items = [item for _, entries in loaded if isinstance(entries, dict) for item in hayagriva.as_csl(entries)]
+    faults = (line for line, entries in loaded if not isinstance(entries, dict))
+    problems = (Problem(path, line, "an entry is left out: it is not valid YAML") for line in faults)
+    return Bibliography(from_items(items, path), tuple(problems))
 
 
 def from_items(items: Iterable[object], path: Path, as_library: bool = False) -> tuple[Reference, ...]:

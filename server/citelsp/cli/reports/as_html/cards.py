@@ -58,7 +58,7 @@ class Cards:
             why = found.message.removeprefix(found.rule.title).lstrip(".: ")  # the mark says the rest
             why = why[:1].upper() + why[1:]
         explanation = f"<div>{escaped(why)}</div>" if why else ""
-        where = f"{self.names.get(found.path, found.path.name)}, line {entry.position.line}"
+        where = f"{self.names.get(found.path, found.path.name)}, {_line(entry)}"
         return (
             f'<div role="note" class="card {_classes(entry)}" {attributes}><div>{heading}</div>{explanation}'
             f"{_references(entry) if found.places else _fixes(entry)}<small>{escaped(where)}</small></div>"
@@ -125,3 +125,9 @@ def _short_names(paths: Sequence[Path]) -> dict[Path, str]:
     except ValueError:  # there are none, or they lie on different drives
         return {path: path.name for path in paths}
     return {path: path.relative_to(common).as_posix() for path in paths}
+
+
+def _line(entry: Entry) -> str:
+    line, _, cell = entry.position
+    is_paragraph = entry.is_in_packed_file and not cell
+    return f"cell {cell}, " * bool(cell) + f"{'paragraph' if is_paragraph else 'line'} {line}"
