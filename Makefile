@@ -51,7 +51,8 @@ $(DATA)/corpora/%.tar.xz: | .venv/installed-dev
 	@$(PYTHON) -c 'import sys; sys.exit("citelsp needs Python 3.11 or newer: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv .venv
 	@echo "Installing citelsp and torch into .venv; the first time takes a few minutes."
-	$(if $(TORCH_INDEX),$(INSTALL) --index-url $(TORCH_INDEX) torch)
+	@# Torch alone: Debian 12's pip refuses that index's copies of its dependencies, which the next step takes from PyPI.
+	$(if $(TORCH_INDEX),$(INSTALL) --no-deps --index-url $(TORCH_INDEX) torch)
 	$(INSTALL) --editable .
 	@touch $@
 

@@ -220,6 +220,14 @@ def test_sorting_by_confidence_and_a_link_to_what_is_hidden(open_report, thesis)
     assert in_view(page, "h3:text('Notes')") and marked(page) == ["lichen", "moss"] * 3
 
 
+def test_each_place_in_a_sentence_has_its_own_mark_and_reference(open_report, paper, write):
+    write("methods.tex", "We scraped off both the lichen and the moss by hand.")
+    page = open_report("methods.tex")
+    assert marked(page) == ["lichen", "moss"]
+    assert page.locator(".card .place q").all_inner_texts() == ["lichen", "moss"]
+    assert page.locator(".card li").count() == 2
+
+
 def test_a_card_without_candidates_says_why(open_report, write, monkeypatch):
     write("a.md", "The wall is covered with moss.\n\nWe then wrote down what we saw.")
     assert "no bibliography" in open_report().locator(".reason").first.inner_text()

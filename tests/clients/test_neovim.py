@@ -48,7 +48,7 @@ def test_the_documented_installations_find_the_subfolder(manager, neovim, run, r
     clone = tmp_path / "data/nvim/site/pack/tools/opt/citelsp" if manager == "packadd" else tmp_path / "citelsp"
     shutil.copytree(repository / "clients/neovim", clone / "clients/neovim")
     blocks = re.findall(r"```lua\n(.*?)```", (repository / "docs/editors.md").read_text(), re.DOTALL)
-    (init,) = (block.replace("REPOSITORY_URL", clone.as_uri()) for block in blocks if manager in block.split("\n")[0])
+    (init,) = (block.replace("~/citelsp", str(clone)) for block in blocks if manager in block.split("\n")[0])
     if manager == "vim.pack":
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
         for step in (["init"], ["add", "."], [*identity, "commit", "-m", "Plugin"]):

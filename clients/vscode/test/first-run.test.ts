@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { test } from "node:test";
-import { eventually, given, inWorkbench, userData, writeUserSettings } from "./workbench";
+import { changeSettings, eventually, given, inWorkbench, userData } from "./workbench";
 
 test("from a machine without the server to the first finding", () => {
   const environment = path.join(userData(), "User/globalStorage/citelsp.citelsp/env");
@@ -14,7 +14,7 @@ test("from a machine without the server to the first finding", () => {
     await editor.notification("needs Python 3.11 or newer");
     await editor.status("click to install");
 
-    writeUserSettings({ ...settings, "citelsp.install.python": given("PYTHON") });
+    changeSettings({ ...settings, "citelsp.install.python": given("PYTHON") });
     const offer = editor.page.locator(".notification-list-item", {
       hasText: /PyTorch \(\d+ MB\).*libraries \(\d+ MB\)/,
     });

@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Locator, type Page } from "playwright-core";
 
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 180_000);
 
 /** What tests/clients/test_vscode.py has prepared. */
 export function given(name: string): string {
@@ -29,10 +29,13 @@ const QUIET = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
-export function writeUserSettings(settings: object): void {
-  fs.mkdirSync(path.join(userData(), "User"), { recursive: true });
-  fs.writeFileSync(path.join(userData(), "User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+function writeSettings(folder: "User" | "Machine", settings: object): void {
+  fs.mkdirSync(path.join(userData(), folder), { recursive: true });
+  fs.writeFileSync(path.join(userData(), folder, "settings.json"), JSON.stringify(settings));
 }
+
+/** In the Remote settings, over the User settings: a running code-server watches only that file. */
+export const changeSettings = (settings: object) => writeSettings("Machine", settings);
 
 export async function eventually(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
@@ -122,7 +125,7 @@ interface Options {
 }
 
 export async function inWorkbench(options: Options, steps: (workbench: Workbench) => Promise<void>): Promise<void> {
-  writeUserSettings(options.settings ?? {});
+  writeSettings("User", { ...QUIET, ...options.settings });
   const args = [
     ...["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"],
     ...["--extensions-dir", given("EXTENSIONS"), ...(options.askForTrust ? [] : ["--disable-workspace-trust"])],

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { test } from "node:test";
-import { eventually, given, inWorkbench, writeUserSettings } from "./workbench";
+import { changeSettings, eventually, given, inWorkbench } from "./workbench";
 
 test("a writer works through the findings", (t) =>
   inWorkbench({}, async (editor) => {
@@ -15,10 +15,10 @@ test("a writer works through the findings", (t) =>
     await page.locator(".squiggly-info").nth(1).waitFor({ state: "attached" });
 
     step("a setting applies at once");
-    writeUserSettings({ "citelsp.inlayHints": true, "citelsp.severity": "warning" });
+    changeSettings({ "citelsp.inlayHints": true, "citelsp.severity": "warning" });
     await page.locator(".squiggly-warning").first().waitFor({ state: "attached" });
     await page.locator(".view-line [class*=dyn-rule]").first().waitFor();
-    writeUserSettings({});
+    changeSettings({});
     await page.locator(".squiggly-info").first().waitFor({ state: "attached" });
 
     step("the hover has Quick Fix in view");
@@ -68,12 +68,12 @@ test("a writer works through the findings", (t) =>
     await editor.open("main.tex");
     await editor.quickFix("does not need a citation");
     await editor.status("in 1 other file");
-    writeUserSettings({ "citelsp.server.path": "/nowhere/citelsp" });
+    changeSettings({ "citelsp.server.path": "/nowhere/citelsp" });
     await editor.notification("no program at /nowhere/citelsp");
     await editor.status("error");
     await editor.statusItem.click();
     await editor.sees(".panel .view-line", "/nowhere/citelsp");
-    writeUserSettings({});
+    changeSettings({});
     await editor.status("in 1 other file");
     await editor.command("citelsp: Restart");
     await editor.sees(".panel .view-line", "Starting");

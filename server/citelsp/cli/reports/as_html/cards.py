@@ -8,10 +8,11 @@ from urllib.parse import quote
 
 from citelsp.cli.console import without_controls
 from citelsp.cli.reports.report import Entry, Report
+from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.display import has_references, index_in_text
-from citelsp.review.suggestions import Suggestion
+from citelsp.review.suggestions import Suggestion, candidates, quick_fixes
 
-_MOST_CANDIDATES = _MOST_FIXES = 3
+_MOST_FIXES = 3
 _LONGEST_TITLE = 300
 _LONGEST_EXCERPT = 80
 
@@ -52,9 +53,8 @@ class Cards:
             heading, why = f"<b>{escaped(found.rule.title)}</b>{_excerpt(entry)}", found.message
         else:
             percent = self._percent(found.confidence)
-            word = found.sentence.text[: index_in_text(found.sentence, found.offset)].rpartition(" ")[2]
             attributes += f' data-percent="{percent}"'
-            heading = f"<b>{percent}% likely</b> to be cited, after <q>{escaped(word)}</q>"
+            heading = f"<b>{percent}% likely</b> to be cited, {_after(found, found.offset)}"
             why = found.message.removeprefix(found.rule.title).lstrip(".: ")  # the mark says the rest
             why = why[:1].upper() + why[1:]
         explanation = f"<div>{escaped(why)}</div>" if why else ""
@@ -87,16 +87,32 @@ def _excerpt(entry: Entry) -> str:
     return f" <code>{escaped(typed)}</code>" if typed.isprintable() and 0 < len(typed) <= _LONGEST_EXCERPT else ""
 
 
+def _after(found: Diagnostic, offset: int) -> str:
+    word = found.sentence.text[: index_in_text(found.sentence, offset)].rpartition(" ")[2]
+    return f"after <q>{escaped(word)}</q>"
+
+
 def _references(entry: Entry) -> str:
-    if fitting := [candidate for candidate in entry.candidates[:_MOST_CANDIDATES] if candidate.fits]:
-        return f"<ul>{''.join(map(_reference, fitting))}</ul>"
+    """Each name in a list has a ranking of its own, and then the best of each is enough."""
+    found = entry.diagnostic
+    if entry.candidates and found.places[1:]:
+        return "".join(
+            f'<div class="place">{_after(found, place.insert_at)}:</div>'
+            + _listed(quick_fixes(candidates(entry.draft, place))[:1])
+            for place in sorted(found.places)
+        )
     if entry.candidates:
-        why = "Nothing in the bibliography fits well."
-    elif has_references(entry.draft):
+        return _listed(quick_fixes(entry.candidates))
+    if has_references(entry.draft):
         why = "No references were ranked, as this finding is too unsure or beyond those asked for."
     else:
         why = "There is no bibliography to suggest a reference from."
     return f'<div class="reason">{why}</div>'
+
+
+def _listed(fitting: Sequence[Suggestion]) -> str:
+    items = "".join(map(_reference, fitting))
+    return f"<ul>{items}</ul>" if items else '<div class="reason">Nothing in the bibliography fits well.</div>'
 
 
 def _reference(candidate: Suggestion) -> str:
