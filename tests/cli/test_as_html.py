@@ -248,7 +248,7 @@ def test_rules_that_the_page_has_not_heard_of_show_in_the_prose_and_in_a_bibliog
     page = open_report()
     assert marked(page) == ["VERY", "ice"]
     shouted, entry = page.locator(".card:visible").all_inner_texts()
-    assert shouted.splitlines() == ["Shouting", "VERY is shouted.", "Lower the voice", "a.tex, line 1"]
+    assert shouted.splitlines() == ["Shouting", "VERY is shouted.", "Fix: Lower the voice", "a.tex, line 1"]
     assert "It has no year." in entry and "b.bib, line 2" in entry
     assert page.locator("nav a").inner_text().split() == ["In", "b.bib", "1"]
 

@@ -13,7 +13,7 @@ test("a writer cites works that the bibliography lacks", () => {
   return inWorkbench({ settings: { "citelsp.ignore": ["citation-needed"] } }, async (editor) => {
     const { keyboard } = editor.page;
     await editor.open("notes.md");
-    await editor.status("unfinished");
+    await editor.status(/\d finding/);
     await editor.quickFix("Search the literature…");
     await editor.sees(".quick-input-message", "nothing else");
     assert.equal(await editor.page.locator(".quick-input-box input").inputValue(), "Kestrel");

@@ -42,11 +42,11 @@ test("a writer works through the findings", (t) =>
     await editor.status("1 finding ");
 
     step("after a comma and a space, completion is still ranked, without the key just cited");
-    await page.keyboard.type(", ", { delay: 500 });
-    await page.keyboard.press("Control+Space");
-    await editor.sees(".suggest-widget .monaco-list-row", "amaru2021");
-    const offered = await page.locator(".suggest-widget .monaco-list-row").allInnerTexts();
-    assert.deepEqual(offered.map((row) => /[a-z]+\d+/.exec(row)?.[0]).sort(), ["amaru2021", "moser2019"]);
+    const entry = "@book{vanderberghe2010, author = {Berghe, Jo}, title = {Debris and Melting Ice}, year = 2010}";
+    fs.appendFileSync(path.join(given("WORKSPACE"), "refs.bib"), entry);
+    await page.keyboard.type(", ", { delay: 2000 });
+    await editor.sees(".suggest-widget .monaco-list-row.focused", "vanderberghe2010");
+    assert.equal(await page.locator(".suggest-widget .monaco-list-row", { hasText: "quist2015" }).count(), 0);
     for (const key of ["Escape", "Backspace", "Backspace"]) await page.keyboard.press(key);
     await editor.save("main.tex", /\{quist2015\}/);
     await editor.status("1 finding ");

@@ -130,7 +130,7 @@ def _reference(candidate: Suggestion) -> str:
 
 
 def _fixes(entry: Entry) -> str:
-    items = "".join(f"<li>{escaped(fix.title)}</li>" for fix in entry.fixes[:_MOST_FIXES])
+    items = "".join(f"<li>Fix: {escaped(fix.title)}</li>" for fix in entry.fixes[:_MOST_FIXES])
     return f"<ul>{items}</ul>" if items else f'<div class="reason">{escaped(entry.diagnostic.rule.advice)}</div>'
 
 
