@@ -13,8 +13,13 @@ from citelsp.project.bibliography.reading import references
 from citelsp.project.files import absolute
 from citelsp.project.manuscript import Manuscript
 from citelsp.project.workspace import Workspace
+from citelsp.prose.sentence import Span
 from citelsp.review.draft import prepare
+from citelsp.review.first_mentions import by_name
+from citelsp.review.judging import Predictor, judge
 from citelsp.review.manuscript_evaluation import lifted_files, questions
+from citelsp.review.rewriting import removal
+from citelsp.review.rules.citation_needed import RULE
 from citelsp.review.suggestions import suggest, warm_up
 from citelsp.suggest.entries import Entries
 from citelsp.suggest.ranker import rank
@@ -57,6 +62,47 @@ def tally(manuscript: Manuscript, seeds: int) -> tuple[Tally, dict[str, list[int
     return counted, others
 
 
+def lifted_source(workspace: Workspace, manuscript: Manuscript, seed: int) -> Workspace:
+    """With the same citations deleted from the text itself."""
+    for path, sentences, lifted in lifted_files(manuscript, seed):
+        draft = prepare(workspace, path)
+        spans = {Span(sentences[at].base + c.start, sentences[at].base + c.end) for at in lifted for c in lifted[at]}
+        source = draft.source
+        for _, start, end, _ in sorted((removal(draft, span) for span in spans), reverse=True):
+            source = source[:start] + source[end:]
+        workspace = workspace.with_buffer(path, source) if spans else workspace
+    return workspace
+
+
+def first_fixes(workspace: Workspace, root: Path, seed: int, predictor: Predictor) -> Iterator[tuple[str, bool | None]]:
+    """For each finding in a sentence that lost its citations, whether its first fix has one of their keys, if any."""
+    manuscript = workspace.manuscript(root)
+    edited, known = lifted_source(workspace, manuscript, seed), {one.key.lower() for one in references(manuscript)}
+    for path, sentences, lifted in lifted_files(manuscript, seed):
+        keys = {sentences[at].text: {key.lower() for c in lifted[at] for key in c.keys} & known for at in lifted}
+        draft = prepare(edited, path)
+        wanted = [index for index in draft.wanted if keys.get(draft.sentences[index].text)]
+        for way, threshold in (("findings", None), ("findings at threshold 0", 0)) if wanted else ():
+            for found in RULE.check(by_name(judge(draft, predictor, wanted, threshold), predictor)):
+                if keys.get(found.sentence.text):
+                    key = RULE.fixes(found.at(found.places[0]), draft)[0].key
+                    yield way, key.lower() in keys[found.sentence.text] if key else None
+
+
+def gate(folder: Path, seeds: int) -> None:
+    """The whole way, as an author meets it: the model's places, and the first fix of each."""
+    outcomes: dict[str, list[bool | None]] = {}
+    predictor = Predictor()
+    for name, root in roots(folder):
+        for seed in range(seeds):
+            for way, right in first_fixes(Workspace(folders=(folder / name,)), root, seed, predictor):
+                outcomes.setdefault(way, []).append(right)
+    print("| asked | count | the first fix has a key | and it is the author's |\n| --- | --- | --- | --- |")
+    for way, rights in outcomes.items():
+        keyed = [right for right in rights if right is not None]
+        print(f"| {way} | {len(rights)} | {len(keyed) / len(rights):.0%} | {sum(keyed) / max(len(keyed), 1):.1%} |")
+
+
 def quality(folder: Path, seeds: int) -> None:
     print("| manuscript | entries | questions | first | among five |\n| --- | --- | --- | --- | --- |")
     tallies = []
@@ -94,13 +140,15 @@ def speed(root: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("manuscripts", type=absolute, help="the folder that holds SOURCES.tsv")
-    parser.add_argument("--only", choices=("quality", "speed"))
+    parser.add_argument("--only", choices=("quality", "gate", "speed"))
     parser.add_argument("--seeds", type=int, default=3, help="how many thirds to lift from each manuscript")
     options = parser.parse_args()
-    if options.only != "quality":  # first, while nothing is cached
+    if options.only in (None, "speed"):  # first, while nothing is cached
         speed(dict(roots(options.manuscripts))[_LARGEST])
-    if options.only != "speed":
+    if options.only in (None, "quality"):
         quality(options.manuscripts, options.seeds)
+    if options.only in (None, "gate"):
+        gate(options.manuscripts, options.seeds)
 
 
 if __name__ == "__main__":

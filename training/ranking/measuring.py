@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     among_three: bool
     has_fixes: bool
     among_fixes: bool
+    is_sure: bool
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Tally:
         fixes = [candidate.row for candidate in best if candidate.fits][:3]
         right = [candidate.row in answers for candidate in best]
         fixed = any(row in answers for row in fixes)
-        self.outcomes.append(Outcome(best[0].chance, right[0], any(right[:3]), bool(fixes), fixed))
+        self.outcomes.append(Outcome(best[0].chance, right[0], any(right[:3]), bool(fixes), fixed, best[0].sure))
         if not answers:
             return
         evidence, allowed = gather(usage, question), usage.candidates(question)
@@ -63,7 +64,7 @@ def evidence_table(tallies: Sequence[Tally]) -> str:
 
 def trust_table(tallies: Iterable[Tally]) -> str:
     """Whether the score means what it says, and what the quick fixes are worth. All questions count alike."""
-    scores, right, three, offered, fixed = np.array([outcome for tally in tallies for outcome in tally.outcomes]).T
+    scores, right, three, offered, fixed, sure = np.array([one for tally in tallies for one in tally.outcomes]).T
     lines = ["| best score | share of places | mean score | first is right | one of three is |", "| --- " * 5 + "|"]
     for low, high in ((0, 0.1), (0.1, 0.2), (0.2, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 1)):
         if (within := (scores > low) & (scores <= high)).any():
@@ -72,6 +73,8 @@ def trust_table(tallies: Iterable[Tally]) -> str:
     precision = fixed.sum() / max(offered.sum(), 1)
     lines.append(
         f"\nA reference is offered at {offered.mean():.0%} of places; "
-        f"the author's is among the fixes at {precision:.0%} of those."
+        f"the author's is among the fixes at {precision:.0%} of those. "
+        f"A key comes first at {sure.mean():.0%} of the {len(sure)} places, "
+        f"and is the author's at {(right * sure).sum() / max(sure.sum(), 1):.1%} of those."
     )
     return "\n".join(lines)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from citelsp.formats.style import Style
@@ -16,6 +15,9 @@ from citelsp.review.suggestions import Suggestion, candidates, quick_fixes, sugg
 _KEY = r"[^\s,;@{}\[\]`]+"
 _KEYS_BEFORE = re.compile(rf"(?:@?{_KEY}\s*[,;]\s*)++@?\Z")
 _LONGEST_LIST = 600  # characters
+_MOST_PLACES = 8192
+# Relative to the sentence. An edit of a long file asks for all of its places again.
+_PLACES: dict[tuple[Wording, int], tuple[Style, int, int, int, str]] = {}
 
 
 class Written(NamedTuple):
@@ -51,11 +53,17 @@ def inserting_fixes(draft: Draft, place: Place) -> list[Fix]:
 
 def place_in(draft: Draft, sentence: Sentence, word: int, hint: str = "") -> Place:
     """Where and how a citation goes after this word."""
-    found, base = _placement(sentence.wording, word), sentence.base
-    span = Span(base + found.word.start, base + found.word.end)
-    found = Placement(span, base + found.insert_at, base + found.after_punctuation)
-    at, style = draft.style.placed(draft.source, sentence, found)
-    return Place(span, at, _empty_citation(style), hint)
+    base, known = sentence.base, _PLACES.get((sentence.wording, word))
+    usual = draft.style
+    if known is None or (known[0] is not usual and known[0] != usual):
+        found = place_after(sentence, word)
+        at, style = usual.placed(draft.source, sentence, found)
+        if len(_PLACES) >= _MOST_PLACES:
+            _PLACES.clear()
+        known = usual, found.word.start - base, found.word.end - base, at - base, style.citation()
+        _PLACES[sentence.wording, word] = known
+    _, start, end, at, insert = known
+    return Place(Span(base + start, base + end), base + at, insert, hint)
 
 
 def citation_at(draft: Draft, offset: int, keys: Sequence[str]) -> Edit:
@@ -85,13 +93,3 @@ def _style_at(draft: Draft, offset: int) -> Style:
     index = draft.document.sentence_at(offset, or_before=True)
     place = Placement(Span(offset, offset), offset, offset)
     return draft.style if index is None else draft.style.placed(draft.source, draft.sentences[index], place)[1]
-
-
-@lru_cache(maxsize=4096)
-def _placement(wording: Wording, word: int) -> Placement:
-    return place_after(Sentence(wording), word)
-
-
-@lru_cache(maxsize=64)
-def _empty_citation(style: Style) -> str:
-    return style.citation()

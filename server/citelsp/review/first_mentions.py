@@ -1,6 +1,7 @@
 """From the model's flags to findings about names: each name has a place of its own, and only one in the manuscript."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 
 from citelsp.predict.results import Prediction
@@ -30,15 +31,16 @@ def _with_further_names(judged: Draft, predictor: Predictor, citing: Collection[
     names, settings, flags = names_of(judged), judged.settings, []
     for flag in judged.flags:
         sentence, prediction = flag
-        if further := names.further(sentence, _words(flag)):
+        if further := names.further(sentence, (prediction.word, *prediction.also)):
             also = tuple(sorted({*prediction.also, *(name.place for name, _ in further)}))
             flag = Flag(sentence, prediction._replace(also=also))
         flags.append(flag)
     flagged = {sentence.start for sentence, _ in flags} if settings.check_cited else ()
     least = LISTED_WITH_ENTRY if settings.threshold == 0 else 0
     for sentence in citing:
-        further = sorted((name.place, sure) for name, sure in names.further(sentence) if sure >= least)
-        if further and sentence.start not in flagged:
+        if not (found := names.further(sentence)) or sentence.start in flagged:
+            continue
+        if further := sorted((name.place, sure) for name, sure in found if sure >= least):
             word, *also = (word for word, _ in further)
             prediction = Prediction(word, max(sure for _, sure in further), True, tuple(also), "name")
             if predictor.flags(prediction, settings.threshold, settings.sensitivity):
@@ -58,7 +60,8 @@ def _merged(draft: Draft, flags: list[Flag], predictor: Predictor) -> Iterator[F
     words = {start: _words(flag) for start, flag in by_start.items()}
     dismissed = set(draft.dismissed)
     for spelling, group in groups.items():
-        (first_flag, first_word), mentions = group[0], names.own.mentions.get(spelling, [])
+        first_flag, first_word = group[0]
+        mentions = names.own.mentions(spelling) if dismissed or len(group) > 1 else iter(())
         earlier = [one for one in mentions if one.sentence.start < first_flag.sentence.start]
         for flag, word in group:
             words[flag.sentence.start].remove(word)
@@ -86,9 +89,9 @@ def _told_in_other_files(draft: Draft, firsts: Mapping[str, Where], predictor: P
         position = manuscript.position(path)
         if path == draft.path or not any(position < firsts[spelling] for spelling in left):
             continue
-        mentions, asked = names.of(path).mentions, dict[int, set[str]]()
-        for spelling in left.keys() & mentions.keys():
-            for one in mentions[spelling][: left[spelling]]:
+        file, asked = names.of(path), dict[int, set[str]]()
+        for spelling in left.keys() & file.naming.keys():
+            for one in islice(file.mentions(spelling), left[spelling]):
                 if (*position, one.sentence.start) < firsts[spelling]:
                     asked.setdefault(one.number, set()).add(spelling)
                     left[spelling] -= 1

@@ -1,13 +1,14 @@
 """Where a manuscript mentions each name and where it cites it, and what follows for the places of a sentence."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from citelsp.predict.names_and_claims import what_needs_support
 from citelsp.project.latest import Latest
 from citelsp.prose.names import Name, cited_names, name_before, names_in
-from citelsp.prose.sentence import Sentence
+from citelsp.prose.sentence import Sentence, Wording
 from citelsp.review.draft import Draft
 from citelsp.review.suggestions import named
 
@@ -23,6 +24,15 @@ class Further(NamedTuple):
     confidence: float
 
 
+class _Open(NamedTuple):
+    """What a sentence alone says of a name that has neither a citation nor a place."""
+
+    name: Name
+    keys: Sequence[str]  # of the entries that go by it
+    is_listed: bool  # with a name that has one
+    is_next: bool  # and that one is not for the whole list, as a citation after the last item often is
+
+
 class Mention(NamedTuple):
     number: int  # of the sentence in its file
     sentence: Sentence
@@ -33,7 +43,7 @@ class FileNames:
     """By spelling, in source order. An abstract is no first mention."""
 
     def __init__(self, sentences: Sequence[Sentence], plain: frozenset[str]) -> None:
-        self._sentences, self._plain = sentences, plain
+        self.sentences, self._plain = sentences, plain
         self.citing = [one for one in sentences if one.wording.citations and not one.skipped]
         self.citations: dict[str, list[tuple[Sentence, Name, tuple[str, ...] | None]]] = {}
         for sentence in self.citing:
@@ -47,12 +57,18 @@ class FileNames:
         return {key: one.start for one in citing for citation in one.wording.citations for key in citation.keys}
 
     @cached_property
-    def mentions(self) -> dict[str, list[Mention]]:
-        mentions: dict[str, list[Mention]] = {}
-        for index, sentence in enumerate(self._sentences):
-            for name in () if sentence.skipped else names_in(sentence.wording.mapped.text, self._plain):
-                mentions.setdefault(name.spelling, []).append(Mention(index, sentence, name))
-        return mentions
+    def naming(self) -> dict[str, list[int]]:
+        """The numbers of the sentences that mention each name."""
+        numbers, plain = defaultdict(list), self._plain
+        for number, (wording, _, _, _, _, skipped) in enumerate(self.sentences):
+            for name in () if skipped else names_in(wording.mapped.text, plain):
+                numbers[name.spelling].append(number)
+        return dict(numbers)
+
+    def mentions(self, spelling: str) -> Iterator[Mention]:
+        for number in dict.fromkeys(self.naming.get(spelling, ())):
+            names = names_in(self.sentences[number].text, self._plain)
+            yield Mention(number, self.sentences[number], next(one for one in names if one.spelling == spelling))
 
 
 _FILES: Latest[FileNames] = Latest()
@@ -67,7 +83,8 @@ class Names:
     def __init__(
         self, files: Mapping[Hashable, tuple[Where, Sequence[Sentence]]], here: Hashable, entries: "Named"
     ) -> None:
-        self._entries, self._plain, self._files, self._here = entries.keys, entries.plain, files, files[here][0]
+        self._plain, self._files, self._here = entries.plain, files, files[here][0]
+        self._subject, self._open = _cached_readers(entries)
         self.own = self.of(here)
 
     def of(self, path: Hashable) -> FileNames:
@@ -83,72 +100,77 @@ class Names:
 
     def subject(self, sentence: Sentence, word: int) -> Name | None:
         """The name that a citation after this word is for. At the end of a claim, it is for the claim."""
-        text = sentence.wording.mapped.text
-        name = name_before(text, word, self._plain)
-        if name is None or word < text.count(" ") or name.spelling in self._entries:
-            return name
-        is_listed = any(other.series == name.series for other in names_in(text, self._plain) if other != name)
-        return name if is_listed or what_needs_support(text, word) == "name" else None
+        return self._subject(sentence.wording.mapped.text, word)
 
     def is_cited_by(self, sentence: Sentence, name: Name) -> bool:
         """In this sentence or before it."""
-        citing = ((at, file.citations[name.spelling]) for at, file in self._all if name.spelling in file.citations)
-        return any((*at, found[0][0].start) <= self.where(sentence) for at, found in citing)
+        for at, file in self._all:
+            if (found := file.citations.get(name.spelling)) and (*at, found[0][0].start) <= self.where(sentence):
+                return True
+        return False
 
     def later_keys(self, sentence: Sentence, name: Name) -> tuple[str, ...]:
         """Where the name is cited only at later mentions, the keys that all of those have."""
-        later = [found for _, file in self._all for found in file.citations.get(name.spelling, ())]
-        if not later or self.is_cited_by(sentence, name):
+        if self.is_cited_by(sentence, name):
             return ()
+        later = [found for _, file in self._all for found in file.citations.get(name.spelling, ())]
         lists = [keys for citing, there, keys in later if keys and self.subject(citing, there.place)]
         return tuple(key for key in lists[0] if all(key in keys for keys in lists)) if lists else ()
 
-    def further(self, sentence: Sentence, places: Sequence[int] = ()) -> list[Further]:
+    def further(self, sentence: Sentence, places: tuple[int, ...] = ()) -> list[Further]:
         """The names that want a citation of their own, beside the sentence's citations and these places."""
-        text = sentence.wording.mapped.text
-        if len(names_in(text, self._plain)) < 2:
-            return []
-        anchors = {name: name.spelling in self._entries for word in places if (name := self.subject(sentence, word))}
-        for name, keys in cited_names(sentence.wording, self._plain) if sentence.wording.citations else ():
-            if keys is not None:
-                anchors[name] = not set(keys).isdisjoint(self._entries.get(name.spelling, ()))
-        found = dict(self._further(sentence, anchors))
-        return [Further(name, confidence) for name, confidence in found.items()]
-
-    def _further(self, sentence: Sentence, anchors: Mapping[Name, bool]) -> Iterator[tuple[Name, float]]:
-        """`anchors` have a citation or a place, and say whether that is for the entry which goes by their name."""
-        names = _distinct(sentence.wording.mapped.text, self._plain)
-        with_entry = [name for name in names if name.spelling in self._entries]
-        taken = {anchor.spelling for anchor in anchors}
-        for name in names if anchors else with_entry:
-            listed = [anchor for anchor in anchors if anchor.series == name.series]
-            keys = self._entries.get(name.spelling, ())
-            if name.spelling in taken or not (listed or keys) or self.is_cited_by(sentence, name):
+        found = []
+        for name, keys, is_listed, is_next in self._open(sentence.wording, places):
+            if self.is_cited_by(sentence, name):
                 continue
-            uses = [(*at, file.first_cited[key]) for at, file in self._all for key in keys if key in file.first_cited]
+            uses = [(*at, file.first_cited[key]) for key in keys for at, file in self._all if key in file.first_cited]
             if uses and min(uses) <= self.where(sentence):
                 continue
-            is_unused = keys and not uses
-            if listed and keys:
-                yield name, LISTED_WITH_ENTRY if is_unused else LISTED
-            elif not self._is_first_mention(sentence, name):
-                continue
-            elif any(anchor.first < name.first or anchors[anchor] for anchor in listed):
-                yield name, LISTED  # whereas a citation after a list's last item often answers for all of them
-            elif is_unused and (anchors or any(other.series == name.series for other in with_entry if other != name)):
-                yield name, WITH_ENTRY
+            if is_listed and keys:
+                found.append(Further(name, LISTED if uses else LISTED_WITH_ENTRY))
+            elif not uses and self._is_first_mention(sentence, name):
+                found.append(Further(name, LISTED if is_next else WITH_ENTRY))
+        return found
 
     def _is_first_mention(self, sentence: Sentence, name: Name) -> bool:
         here = self.where(sentence)
-        firsts = ((at, file.mentions.get(name.spelling)) for at, file in self._all if at < here)
-        return not any(found and (*at, found[0].sentence.start) < here for at, found in firsts)
+        firsts = ((at, file, file.naming.get(name.spelling)) for at, file in self._all if at < here)
+        return not any(found and (*at, file.sentences[found[0]].start) < here for at, file, found in firsts)
 
 
-@lru_cache(maxsize=4096)
-def _distinct(text: str, plain: frozenset[str]) -> tuple[Name, ...]:
-    """Each spelling's first."""
-    firsts = {name.spelling: name for name in reversed(names_in(text, plain))}
-    return tuple(reversed(firsts.values()))
+@lru_cache(maxsize=2)
+def _cached_readers(
+    entries: "Named",
+) -> tuple[Callable[[str, int], Name | None], Callable[[Wording, tuple[int, ...]], list[_Open]]]:
+    """An edit asks about every sentence again. The answers go when the bibliography does."""
+    cached = lru_cache(maxsize=1 << 13)
+    return cached(partial(_subject, entries)), cached(partial(_open_names, entries))
+
+
+def _subject(entries: "Named", text: str, word: int) -> Name | None:
+    name = name_before(text, word, entries.plain)
+    if name is None or word < text.count(" ") or name.spelling in entries.keys:
+        return name
+    is_listed = any(other.series == name.series for other in names_in(text, entries.plain) if other != name)
+    return name if is_listed or what_needs_support(text, word) == "name" else None
+
+
+def _open_names(entries: "Named", wording: Wording, places: tuple[int, ...]) -> list[_Open]:
+    text, known = wording.mapped.text, entries.keys
+    # The names with a citation or a place, and whether that is for the entry which goes by the name.
+    anchors = {name: name.spelling in known for word in places if (name := _subject(entries, text, word))}
+    for name, cited in cited_names(wording, entries.plain):
+        if cited is not None:
+            anchors[name] = not set(cited).isdisjoint(known.get(name.spelling, ()))
+    names, taken, found = names_in(text, entries.plain), {anchor.spelling for anchor in anchors}, []
+    for name in names:
+        listed = [anchor for anchor in anchors if anchor.series == name.series]
+        is_next = any(anchor.first < name.first or anchors[anchor] for anchor in listed)
+        has_company = anchors or sum(one.series == name.series and one.spelling in known for one in names) > 1
+        if name.spelling not in taken and (is_next or (name.spelling in known and has_company)):
+            found.append(_Open(name, known.get(name.spelling, ()), bool(listed), is_next))
+        taken.add(name.spelling)
+    return found
 
 
 def names_of(draft: Draft) -> Names:

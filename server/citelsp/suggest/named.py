@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from citelsp.reference import Reference
 from citelsp.suggest.names import acronyms_in, key_words, title_names
@@ -12,7 +12,8 @@ _MOST_TITLES = 3  # a word in more of them is a subject, as DNA is
 _SHORTEST = 3
 
 
-class Named(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Named:
     keys: Mapping[str, Sequence[str]]  # by a name's spelling
     plain: frozenset[str]  # the spellings that are names even in lower case, as "matplotlib" is
 

@@ -19,8 +19,11 @@ _MESSAGES = {
 
 
 def _check(draft: Draft) -> Iterator[Diagnostic]:
+    if not draft.flags:
+        return
+    names = names_of(draft)
     for sentence, prediction in draft.flags:
-        names, message = names_of(draft), ""
+        message = ""
         # Two words of one link or emphasis share a place.
         places: dict[int, Place] = {}
         for word in (prediction.word, *prediction.also):
