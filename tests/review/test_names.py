@@ -114,6 +114,6 @@ def test_a_name_that_is_cited_only_later_is_offered_that_key(tmp_path):
     files = {"two.tex": r"We index with SAM~\cite{weber1998} as usual."}
     draft, (found,), _ = review(tmp_path, f"{FIRST}\n\n\\input{{two}}", files)
     assert "SAM is cited only at a later mention, as weber1998" in found.message
-    assert found.rule.fixes(found, draft)[0].key == "weber1998"
+    assert next(fix.key for fix in found.rule.fixes(found, draft) if fix.key) == "weber1998"
     (found,) = review(tmp_path, f"\\input{{two}}\n\n{FIRST}\n\n{files['two.tex']}", files).diagnostics
     assert "later" not in found.message

@@ -1,4 +1,4 @@
-"""Choose from which score a reference's fix comes first: python -m training.ranking.gate PAPERS"""
+"""Show from which score a reference's fix comes first: python -m training.ranking.gate PAPERS"""
 
 import argparse
 from collections import Counter, defaultdict
@@ -18,7 +18,6 @@ from training.ranking.bibliographies import Shelf
 from training.ranking.drafts import Exercise, with_citations
 from training.ranking.train import KINDS_OF_PAPER, exercises, read_kinds
 
-_AIM = 0.9  # in every kind of paper and at either place, so that real manuscripts reach 0.85
 _SCORES = (0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 _DRAFTS = 40  # of each kind
 
@@ -45,14 +44,12 @@ def trials(weights: Weights, drafts: Iterable[Exercise], predictor: Predictor) -
 
 def gate_table(groups: Mapping[str, Trials]) -> str:
     lines = [f"| from the score | {' | '.join(groups)} |", "| --- " * (len(groups) + 1) + "|"]
-    enough = []
     for least in _SCORES:
         passed = [[right for score, right in group if score >= least] for group in groups.values()]
         shares = [sum(rights) / max(len(rights), 1) for rights in passed]
         cells = zip(shares, passed, groups.values(), strict=True)
         lines.append(f"| {least} | {' | '.join(f'{s:.0%} of {len(p) / len(g):.0%}' for s, p, g in cells)} |")
-        enough += [least] * (min(shares) >= _AIM)
-    return "\n".join([*lines, f"\nThe least at which {_AIM:.0%} are right in each: {min(enough, default=None)}"])
+    return "\n".join(lines)
 
 
 def further_names(papers: Sequence[Paper], shelf: Shelf, random: Random) -> Counter[tuple[float, bool]]:

@@ -25,14 +25,13 @@ def hint_words(hint: str) -> list[str]:
 def support(entries: Entries, hint: str) -> Floats:
     """What the hint adds to each entry's logit. Where it names what no entry has, that is likely missing."""
     shifts = np.zeros(len(entries), np.float32)
-    if (row := entries.row(hint)) is not None:
-        shifts[row] = _NAMED
-        return shifts
     words = hint_words(hint)
     for word in words:
         if word.isdecimal():
             shifts += _YEAR * np.where(entries.years == float(word[:5]), 1, -1)
             continue
+        if not word.isalpha() and (row := entries.row(word)) is not None:
+            shifts[row] += _NAMED  # its very key
         name, stems = np.array([terms.term_id(fold(word))], np.int64), np.array(terms.stem_ids(word), np.int64)
         named = entries.names.held(name) ** 2
         if word[0].isupper() or len(words) <= 2:  # in a longer note, "long" is not Long

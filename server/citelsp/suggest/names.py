@@ -7,6 +7,7 @@ from citelsp.reference import Reference
 from citelsp.suggest.terms import WORD, fold, is_stop_word
 
 _HEAD = re.compile(r"(.{2,40}?)(?::|\s?[–—]|\s-+\s|, an? )")
+_VERSION = re.compile(r" v?\d+\.\d+$")
 _KEY_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _IDENTIFIER = re.compile(r"(?:doi|arxiv|url|pmid|pmcid|pubmed|isbn|https?):", re.IGNORECASE)
 _KEY_PREFIX = re.compile(r"tag:|DBLP:\w+/\w+/")
@@ -30,7 +31,7 @@ def title_names(title: str) -> dict[str, float]:
     names = {fold(word): 0.4 for word in words[:1]}
     if not title.isupper():
         names |= {_singular(word): 0.7 for word in words if is_coined(word)}
-    if (head := _HEAD.match(title)) and len(parts := WORD.findall(head[1])) <= 3:
+    if (head := _HEAD.match(title)) and len(parts := WORD.findall(_VERSION.sub("", head[1]))) in (1, 2, 3):
         names |= {fold(part): 1 / len(parts) for part in parts} | {fold("".join(parts)): 1.0}
     return {name: weight for name, weight in names.items() if not is_stop_word(name)}
 

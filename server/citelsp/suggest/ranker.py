@@ -16,8 +16,10 @@ from citelsp.suggest.weights import Weights
 # On the development split, 0.3 is where the author's entry is among the first three more often than not.
 BEST_FITS = 0.3
 NEXT_FITS = 0.1
-# The least at which its fix goes before the empty citation. `python -m training.ranking.gate` chooses it.
+# The least at which its fix goes before the empty citation. `python -m training.ranking.gate` shows why.
 SURE = 0.85
+# A key from another mention of the name, where the ranker is not sure of it by itself, is right about half the time.
+_GIVEN_KEY = 0.5
 _NOTED = 4  # the support from which a hint is what ties an entry to the place
 _EXPLAINED = 10
 _MOST_REASONS = 3
@@ -35,17 +37,21 @@ class Candidate(NamedTuple):
 def rank(weights: Weights, usage: Usage, question: Question) -> Iterator[Candidate]:
     """Every entry, best first."""
     evidence = gather(usage, question)
-    noted = support(usage.entries, question.hint) if question.hint else np.zeros(len(usage.entries), np.float32)
+    given = usage.entries.row(question.hint) if question.hint else None
+    noted = support(usage.entries, question.hint if given is None else "")
     chances = weights.chances(evidence, usage.candidates(question), noted)
+    if given is not None:
+        own = max(float(chances[given]), _GIVEN_KEY)
+        chances = np.minimum(chances, 0.99 * own)
+        chances[given] = own
     order = np.argsort(-chances, kind="stable")
     for place, (row, chance) in enumerate(zip(order.tolist(), chances[order].tolist(), strict=True)):
         fits, reason = False, ""
         if place < _EXPLAINED:
             reasons, telling = textual_reasons(usage, question, row, evidence[:, row])
             if noted[row] >= _NOTED:
-                is_key = usage.entries.row(question.hint) == row
-                reasons, telling = reasons if is_key else ["as your reminder says", *reasons], True
+                reasons, telling = ["as your reminder says", *reasons], True
             # However few the alternatives, an entry that has little to do with the sentence is not offered.
-            fits = telling and chance >= NEXT_FITS and float(chances[order[0]]) >= BEST_FITS
+            fits = (telling or row == given) and chance >= NEXT_FITS and float(chances[order[0]]) >= BEST_FITS
             reason = "; ".join([*reasons, *circumstances(usage, row, evidence[:, row])][:_MOST_REASONS])
         yield Candidate(row, usage.entries.references[row], chance, fits, fits and not place and chance >= SURE, reason)

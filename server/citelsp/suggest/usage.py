@@ -21,7 +21,7 @@ class Question(NamedTuple):
     position: int  # of that sentence, or the nearest one, counted through all the files; or `Usage.nowhere`
     word: int  # the citation follows this word of it
     beside: tuple[str, ...] = ()  # the keys that the citation has already
-    hint: str = ""  # what the author has noted of the source
+    hint: str = ""  # what the author has noted of the source; or a key, which is then offered
 
 
 def closeness(words: Ids, word: int, reach: float) -> Floats:
