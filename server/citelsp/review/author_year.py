@@ -100,7 +100,7 @@ def _years(written: str) -> tuple[str, ...]:
 
 
 def _brackets_round(text: str, start: int, end: int) -> Span | None:
-    opening = re.search(r"[(\[](?:[^()\[\]]|\([^()]*\))*$", text[:start][-400:])
+    opening = re.search(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]*[)\]])*$", text[:start][-400:])
     closing = re.match(r"[^()\[\]]*[)\]]", text[end : end + 400])
     return Span(start - len(opening[0]), end + closing.end()) if opening and closing else None
 

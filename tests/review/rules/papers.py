@@ -16,10 +16,11 @@ def entry(key, author, year, title=None, kind="article", **more):
 
 
 class Paper:
-    """`name` holds the body, which is LaTeX or Markdown as the suffix says."""
+    """`name` holds the body, which is LaTeX, Markdown or Typst as the suffix says."""
 
     def __init__(self, folder, code, body, bib, name="a.tex", preamble=NATBIB, files=(), **settings):
-        text = document(body, preamble) if name.endswith(".tex") else f"{FRONT_MATTER}{body}\n"
+        texts = {"tex": document(body, preamble), "md": f"{FRONT_MATTER}{body}\n"}
+        text = texts.get(name.rpartition(".")[2], f'{body}\n\n#bibliography("refs.bib")\n')
         workspace = lay_out(folder, {name: text, "refs.bib": bib, **dict(files)}, select=[code], **settings)
         self.draft = prepare(workspace, folder / name)
         self.found = diagnose(self.draft)

@@ -86,6 +86,7 @@ def test_a_narrative_citation_uses_only_commands_that_exist(tmp_path, keyed, pre
         ("Nets are deep (ResNet; He et al. 2016).", r"Nets are deep (ResNet; \citet{he})."),
         (r"\href{https://doi.org/10.1000/x}{Mueller (2005)} says so.", r"\citet{mueller} says so."),
         (r"\begin{abstract}So (WHO 2020).\end{abstract}", r"\begin{abstract}So \citep{who}.\end{abstract}"),
+        ("It is so (CI [1, 2], Mueller 2005).", r"It is so (CI [1, 2], \citet{mueller})."),
         ("Mueller's (2005) idea holds.", r"Mueller's \citep{mueller} idea holds."),
         (
             r"See \href{https://arxiv.org/abs/1512.03385}{this}.",

@@ -1,6 +1,7 @@
 import pytest
 
 from citelsp.prose.reminders import asks_for_citation, is_placeholder_key, reminders_in
+from citelsp.review.suggestions import candidates
 from tests.review.rules.papers import PLAIN, Paper, entry
 
 BIB = entry("kuriyan2019", "Kuriyan, John", 2019, "Molecules") + entry("reed2001", "Reed, Ann", 2001, "Reeds in rivers")
@@ -139,3 +140,9 @@ def test_what_only_looks_like_a_reminder(tmp_path, name, body):
 
 def test_a_key_that_the_bibliography_has_is_no_placeholder(tmp_path):
     assert paper(tmp_path, r"Reeds filter water~\citep{ref}.", bib=entry("ref", "Reed, Ann", 2001)).found == []
+
+
+def test_each_reminder_is_ranked_by_its_own_words_and_dismissed_alone(tmp_path):
+    draft = paper(tmp_path, r"Reeds filter rivers (ref), as cells do\todo{cite Kuriyan}.")
+    assert [candidates(draft.draft, found.places[0])[0].key for found in draft.found] == ["reed2001", "kuriyan2019"]
+    assert len({found.identity for found in draft.found}) == 2

@@ -41,6 +41,9 @@ def test_files_that_only_lie_about_may_repeat_each_other(tmp_path):
             "a",
             False,
         ),
+        ({"kind": "conference", "doi": "10.1000/x"}, {"doi": "10.1000/x", "title": "An older title"}, "a", False),
+        ({"kind": "book", "volume": "3"}, {"kind": "book"}, "a", False),
+        ({"journal": "Peat"}, {"journal": "Peat", "year": 2002}, "a", False),
         ({"journal": "bioRxiv", "year": 1999}, {"journal": "Peat", "title": TITLE.title() + "."}, "b", False),
     ],
 )

@@ -18,6 +18,7 @@ from citelsp.review.rewriting import aside_after, aside_for, removal
 
 _REFERENCE_LEVEL = re.compile(r"\((?:[Rr]ef\.?|[Rr]eference)\)")  # in a table of odds or of coefficients
 _MARKUP = re.compile(r"\\[a-zA-Z]+(?:\[[^\]]*\])?|[^\w\s'’.-]|(?<!\w)[.-]+")
+_REMINDER = "This reminder asks for a citation."
 _MOST_HINTED = 200  # characters
 
 
@@ -37,7 +38,7 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
         at = _insertion(draft, sentence, span.start).start if sentence and is_elsewhere else span.start
         place = Place(span, at, "", " ".join(_MARKUP.sub(" ", written).split())[:_MOST_HINTED])
         quoted = sentence or stand_in(written, span.start)
-        yield Diagnostic(RULE, draft.path, span, "This reminder asks for a citation.", quoted, places=(place,))
+        yield Diagnostic(RULE, draft.path, span, _REMINDER, quoted, places=(place,))
 
 
 def _has_real_keys(draft: Draft, citation: Citation) -> bool:
@@ -84,6 +85,12 @@ def _word_before(sentence: Sentence, offset: int) -> int:
     return (before or sentence.text).count(" ")
 
 
+def _identity(found: Diagnostic) -> str:
+    """An accepted sentence that gains an empty citation is a new finding. Two reminders in one are told apart."""
+    word = f" {_word_before(found.sentence, found.span.start)}" if found.message == _REMINDER else ""
+    return f"(unfinished{word}) {found.sentence.text}"
+
+
 RULE = Rule(
     code="citation-unfinished",
     title="Unfinished citation",
@@ -91,7 +98,6 @@ RULE = Rule(
     advice="The citation is empty, or a reminder such as (ref) or TODO stands for it. Fill it in.",
     check=_check,
     fixes=_fixes,
-    # An accepted sentence that gains an empty citation is a new finding.
-    identity=lambda diagnostic: f"(unfinished) {diagnostic.sentence.text}",
+    identity=_identity,
     listed_under="unfinished",
 )

@@ -1,7 +1,7 @@
 """One key that is defined twice, or one work that is cited under two keys."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
@@ -23,10 +23,10 @@ from citelsp.review.keys import (
 )
 
 _PAPERS = ("article", "inproceedings", "conference", "incollection", "")
-_PARTS = ("inbook", "incollection", "inproceedings", "conference")
+_CHAPTERS, _IN_PROCEEDINGS = {"inbook", "incollection"}, {"inproceedings", "conference"}
 _SAY_WHAT_IT_IS = ("type", "genre", "note", "howpublished", "publisher")
 _OTHER_WORK = re.compile(r"(?i)thesis|software|data ?set|patent|\btalk\b|zenodo|dryad")
-_SHORT_TITLE = 3  # words; "Editorial" and "Reply to Smith" say little
+_SHORT_TITLE = 2  # words; "Editorial" and "Authors' reply" say little
 
 
 def _check(draft: Draft) -> Iterator[Diagnostic]:
@@ -104,29 +104,37 @@ def _citations_by_entry(draft: Draft, entries: Entries) -> dict[str, int]:
 @lru_cache(maxsize=1024)
 def _shared(one: Reference, other: Reference) -> str:
     """What shows them to be one work, or nothing."""
-    same_title = squeezed(one.title) == squeezed(other.title) != ""
+    short, long = sorted((squeezed(one.title), squeezed(other.title)), key=len)
     same_author = bool(one.authors and other.authors) and same_family(one.authors[0], other.authors[0])
-    # Chapters often carry the DOI of their book.
-    if same_title or not (one.kind in _PARTS or other.kind in _PARTS):
-        for name, first, second in (("DOI", one.doi, other.doi), ("arXiv id", one.arxiv, other.arxiv)):
-            if first == second != "" and (same_title or same_author or not (one.title and other.title)):
-                return name
-    return "title and first author" if same_title and same_author and not _are_in_a_series(one, other) else ""
+    # Chapters often carry the DOI of their book, and some papers that of their proceedings.
+    kinds = {one.kind, other.kind}
+    may_be_parts = short not in long and (kinds & _CHAPTERS or (kinds & _IN_PROCEEDINGS and not same_author))
+    for name, first, second in (("DOI", one.doi, other.doi), ("arXiv id", one.arxiv, other.arxiv)):
+        if first == second != "" and not may_be_parts:
+            return name
+    return "title and first author" if short == long != "" and same_author and not _are_in_a_series(one, other) else ""
 
 
 def _are_in_a_series(one: Reference, other: Reference) -> bool:
     """Editions, volumes, yearly reports and the thesis or patent behind a paper keep its title and author."""
-    if one.is_preprint != other.is_preprint:
-        return False
-    if one.kind in _PAPERS and other.kind in _PAPERS:
-        in_one_journal = one.venue and one.venue == other.venue
-        return one.year != other.year and bool(in_one_journal or len(one.title.split()) <= _SHORT_TITLE)
     first, second = fields_of(one), fields_of(other)
-    if one.kind != other.kind:
-        described = (text for fields in (first, second) for name, text in fields.items() if name in _SAY_WHAT_IT_IS)
-        return any(map(_OTHER_WORK.search, (one.kind, other.kind, *described)))
-    numbers = ("edition", "volume", "version", "number", "chapter")
-    return one.year != other.year or any(first.get(name) != second.get(name) for name in numbers)
+    if _is_no_paper(one, first) != _is_no_paper(other, second):
+        return True
+    if one.is_preprint or other.is_preprint:
+        return False
+    years = abs(int(one.year) - int(other.year)) if one.year.isdecimal() and other.year.isdecimal() else 0
+    if one.kind in _PAPERS and other.kind in _PAPERS:
+        # A paper that is online before it is printed has two years.
+        is_recurring = one.venue == other.venue != "" and (years > 1 or (one.doi and other.doi))
+        return bool(years and (is_recurring or len(one.title.split()) <= _SHORT_TITLE))
+    numbers = (
+        name for name in ("edition", "volume", "version", "number", "chapter") if name in first and name in second
+    )
+    return one.kind == other.kind and (years > 0 or any(first[name] != second[name] for name in numbers))
+
+
+def _is_no_paper(entry: Reference, fields: Mapping[str, str]) -> bool:
+    return any(map(_OTHER_WORK.search, (entry.kind, *(fields.get(name, "") for name in _SAY_WHAT_IT_IS))))
 
 
 def _spellings(draft: Draft, path: Path, entries: Entries, entry: Reference) -> set[str]:
