@@ -15,8 +15,10 @@ from pathlib import Path
 from benchmarks.long_file import MANUSCRIPTS, long_file
 from citelsp.project.settings import read_layer
 from citelsp.project.workspace import Workspace
+from citelsp.prose.sentence import Span
 from citelsp.review.check import diagnose
-from citelsp.review.draft import prepare
+from citelsp.review.diagnostic import Diagnostic
+from citelsp.review.draft import Draft, prepare
 from citelsp.review.inputs import read_paths
 from citelsp.review.rules import RULES
 
@@ -27,7 +29,7 @@ _HOSTS = {"latex": "raft-phd/main.tex", "markdown": "deep-review/04.study.md"}
 
 
 def count(folder: Path, listed: bool) -> Counter[str]:
-    found = {}
+    found: dict[tuple[str, Path, Span], tuple[Draft, Diagnostic]] = {}
     with (folder / "SOURCES.tsv").open(encoding="utf-8") as sources:
         rows = list(csv.DictReader(sources, delimiter="\t"))
     for row in rows:

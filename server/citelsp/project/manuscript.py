@@ -12,9 +12,10 @@ from citelsp.formats.format import Format
 from citelsp.formats.style import Habit, Style, habits, learn_style
 from citelsp.project.bibliography_paths import Sources, Standing, find_sources, is_bibliography
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, ZOTERO_LIBRARY, NotAllUtf8, users_path
-from citelsp.project.includes import Link, Tree
+from citelsp.project.includes import Link, Tree, tree_of
 from citelsp.project.latest import Latest
 from citelsp.project.layout_cache import LayoutCache, outline_of
+from citelsp.project.neighbours import Neighbours
 from citelsp.project.notice import Notice
 from citelsp.project.project import Project
 from citelsp.project.roots import configured_root, declared_root
@@ -31,6 +32,7 @@ class _Parsed(NamedTuple):
     habits: Callable[[], Counter[Habit]] = Counter
 
 
+_MOST_COMPANIONS = 20
 _PARSED: Latest[_Parsed] = Latest()
 _KEYS: Latest[Definitions] = Latest()
 _WITH_KEYS: Latest[Definitions] = Latest()
@@ -83,6 +85,15 @@ class Manuscript:
         """No file that it includes is missing, and no paragraph of it was past a limit."""
         has_gap = any(link.path == path for link in self._tree.faults)
         return not has_gap and not any(warning.unread for warning in self.document(path).warnings)
+
+    @cached_property
+    def companions(self) -> list["Manuscript"]:
+        """The other manuscripts beside the root that name one of its bibliographies, as a supplement does."""
+        beside = Neighbours(self._layout, self.project, self.format(self.root)).manuscripts_in(self.root.parent)
+        roots = [path for path in beside if path not in self._tree.parents][:_MOST_COMPANIONS]
+        others = (Manuscript(self._layout, self.project, tree_of(self._layout, self.project, (one,))) for one in roots)
+        shared = set(self.bibliography_paths)
+        return [one for one in others if one.bibliography_standing != "guessed" and shared & {*one.bibliography_paths}]
 
     def below(self, path: Path) -> list[Path]:
         """The file and all that it includes."""

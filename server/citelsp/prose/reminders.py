@@ -27,7 +27,8 @@ _REQUEST = re.compile(
 )
 _NAMES_A_SOURCE = re.compile(r"(?i:ref(?:s|erences?)?|citations?)(?::| for| on| to)? (?!\d)|REFS? ")
 _CROSS_REFERENCE = re.compile(
-    rf"{_SOURCE}:? (?:to |for )?(?:the |a )?(?:\w+ )?(?:(?:sub)?sec|fig|tab|eq|chap|append|theorem|lemma|algorithm)"
+    rf"(?:\bref(?:erence)?s? to (?:\w+ ){{0,4}}|{_SOURCE}:? (?:to |for )?(?:the |a )?(?:\w+ )?)"
+    r"(?:(?:sub)?sec|fig|tab|eqn?|chap|append|theorem|lemma|algorithm)"
     r"(?:s|tions?|ures?|les?|uations?|ters?|ix)?\b|\bhttps?:|\b(?:not|n[’']t|never) (?:\w+ )?cite\b",
     re.IGNORECASE,
 )

@@ -20,7 +20,7 @@ from citelsp.prose.surnames import spellings
 from citelsp.reference import Reference, work_marks
 from citelsp.review.diagnostic import Edit
 from citelsp.review.draft import Draft
-from citelsp.review.printed import is_switched_off, sentence_to_quote, stand_in
+from citelsp.review.printed import sentence_to_report, stand_in
 
 _MOST_ALIKE = 20  # more than this with one title are a series
 
@@ -73,6 +73,7 @@ class Entries:
 
 _ENTRIES: Latest[Entries] = Latest(8)
 _BETWEEN_KEYS = re.compile(r"\s*[,;]\s*@?")
+_CITED_ENTRIES: Latest[list[Reference]] = Latest(16)
 _CITED: Latest[Counter[str]] = Latest()
 
 
@@ -108,6 +109,13 @@ def cited_in(manuscript: Manuscript, path: Path) -> Counter[str]:
     """How often each key is cited, in the order of their first citations. Not to be changed."""
     document = manuscript.document(path)
     return _CITED.get(path, (document,), lambda: Counter(key for one in document.citations for key in one.keys))
+
+
+def cited_entries(draft: Draft, entries: Entries) -> list[Reference]:
+    """Those that this file cites, each once. Typing prose does not change them."""
+    keys = tuple(cited_in(draft.manuscript, draft.path))
+    found = (entry for entry in map(entries.find, keys) if entry)
+    return _CITED_ENTRIES.get(draft.path, (entries, keys), lambda: list({one.key: one for one in found}.values()))
 
 
 def cited_anywhere(draft: Draft) -> Counter[str]:
@@ -150,9 +158,8 @@ def rekeyed(manuscript: Manuscript, path: Path, citation: Citation, old: str, ne
 def at_citation(draft: Draft, citation: Citation, key: str) -> tuple[Span, Sentence] | None:
     """What to underline and to quote. None where the author has switched the checks off."""
     whole = Span(citation.start, citation.end)
-    if is_switched_off(draft, whole):
-        return None
-    return key_span(draft.source, citation, key) or whole, sentence_to_quote(draft, whole)
+    sentence = sentence_to_report(draft, whole)
+    return sentence and (key_span(draft.source, citation, key) or whole, sentence)
 
 
 def at_entry(draft: Draft, entry: Reference) -> list[tuple[Path, Span, Sentence]]:

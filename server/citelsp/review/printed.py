@@ -28,7 +28,7 @@ def rows(draft: Draft) -> list[tuple[int, Document]]:
             (table.start + start, row)
             for table in draft.document.tables
             if (read := _rows(draft.format, draft.source[table.start : table.end], definitions))
-            and not is_switched_off(draft, table)
+            and not _is_switched_off(draft, table)
             for start, row in read
         ]
     return cast(list[tuple[int, Document]], draft.memo[rows])
@@ -50,21 +50,21 @@ def reminders(draft: Draft) -> Iterator[tuple[Reminder, Sentence | None, bool]]:
             yield Reminder(start + offset, start + end, in_text), sentence, document is not draft.document
 
 
-def sentence_to_quote(draft: Draft, span: Span) -> Sentence:
-    """Where there is none, as in a heading, the span's own text stands in."""
+def sentence_to_report(draft: Draft, span: Span) -> Sentence | None:
+    """Where there is none, as in a heading, the span's own text stands in. None where the checks are switched off."""
     index = draft.document.sentence_at(span.start + 1)
-    return stand_in(draft.source[span.start : span.end], span.start) if index is None else draft.sentences[index]
+    if index is None:
+        return None if _is_switched_off(draft, span) else stand_in(draft.source[span.start : span.end], span.start)
+    return None if draft.sentences[index].skipped == SWITCHED_OFF else draft.sentences[index]
 
 
 def stand_in(text: str, offset: int) -> Sentence:
     return moved(lone_sentence(text), offset)
 
 
-def is_switched_off(draft: Draft, span: Span) -> bool:
+def _is_switched_off(draft: Draft, span: Span) -> bool:
     """What lies in no sentence, as in a table or heading, is off if the sentences on both sides of it are."""
-    sentences, index = draft.sentences, draft.document.sentence_at(span.start + 1)
-    if index is not None:
-        return sentences[index].skipped == SWITCHED_OFF
+    sentences = draft.sentences
     following = bisect_left(sentences, span.start, key=lambda sentence: sentence.start)
     return {one.skipped for one in sentences[max(following - 1, 0) : following + 1]} == {SWITCHED_OFF}
 

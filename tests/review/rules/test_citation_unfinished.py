@@ -54,6 +54,7 @@ def test_other_text_is_no_reminder(text):
         *((text, False, False) for text in ("TODO do not cite this", "Source: World Bank", "ref: https://a.org/b")),
         ("We need a reference frame in which the river rests.", False, False),
         (r"TODO: cite the paper on \emph{moss}", True, True),
+        ("Add ref to the proof and eqn 4", False, False),
         (r"Old prose \todo{add citation}", False, False),
     ],
 )

@@ -1,7 +1,8 @@
 import pytest
 
 from citelsp.review.rules.reference_unused import RULE
-from tests.review.rules.papers import Paper, entry
+from tests.project.layouts import document
+from tests.review.rules.papers import NATBIB, Paper, entry
 
 BIB = "".join(
     [
@@ -32,3 +33,8 @@ def test_entries_that_nothing_cites(tmp_path, body, unused):
 def test_pandocs_nocite(tmp_path, listed, unused):
     text = f"---\nbibliography: refs.bib\nnocite: {listed}\nauthor: '@a'\n---\n\nReeds filter water.\n"
     assert Paper(tmp_path, RULE.code, "Reeds", BIB, "a.md", files={"a.md": text}).underlined == unused
+
+
+def test_a_supplement_shares_the_bibliography_and_an_old_draft_does_not(tmp_path):
+    files = {"si.tex": document(r"Moss holds rain \cite{b}.", NATBIB), "old.tex": r"Reeds filter water \cite{a}."}
+    assert Paper(tmp_path, RULE.code, "Reeds filter water.", BIB, "main.tex", files=files).underlined == ["a", "volume"]

@@ -33,13 +33,16 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
         return
     cited = cited_in(draft.manuscript, draft.path)
     keys = {*cited, *(key for one in draft.document.listed if one.command != "bstctlcite" for key in one.keys)}
-    unknown = {key for key in keys if key not in entries.exact and not _is_no_key(key) and _fails(draft, entries, key)}
+    unknown = {key for key in keys if key not in entries.exact and not _is_no_key(key)}
+    if unknown:
+        unknown.difference_update(*(draft.manuscript.outline(path).aliases for path in draft.manuscript.paths))
+        unknown = {key for key in unknown if _fails(draft, entries, key)}
     if not unknown or not _is_whole(draft, entries):
         return
     if draft.manuscript.bibliography_standing == "guessed" and not any(map(entries.find, cited_anywhere(draft))):
         return  # what lies about belongs to some other text
     for citation in (*draft.document.citations, *draft.document.listed):
-        for key in (key for key in dict.fromkeys(citation.keys) if key in unknown):
+        for key in sorted(unknown.intersection(citation.keys)):
             if place := at_citation(draft, citation, key):
                 yield Diagnostic(RULE, draft.path, place[0], f"No bibliography has {key}.", place[1])
 
@@ -53,8 +56,8 @@ def _fails(draft: Draft, entries: Entries, key: str) -> bool:
     manuscript = draft.manuscript
     if entry := entries.find(key):
         return entry.key in cited_anywhere(draft)  # BibTeX forgives the case, but not two spellings in one paper
-    if any(key in manuscript.outline(path).aliases for path in manuscript.paths):
-        return False
+    if not entries.problems:
+        return True
     # An entry that could not be read has a warning of its own.
     damaged = {problem.path for problem in entries.problems}
     written = re.compile(rf"{re.escape(key)}(?<=[\s{{(\"']{re.escape(key)})[\s,\"']")

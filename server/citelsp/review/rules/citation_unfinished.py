@@ -13,7 +13,7 @@ from citelsp.review.diagnostic import Diagnostic, Edit, Fix, Place, Rule
 from citelsp.review.display import index_in_text
 from citelsp.review.draft import Draft
 from citelsp.review.keys import entries_of
-from citelsp.review.printed import is_switched_off, reminders, sentence_to_quote, stand_in
+from citelsp.review.printed import reminders, sentence_to_report, stand_in
 from citelsp.review.rewriting import aside_after, aside_for, removal
 
 _REFERENCE_LEVEL = re.compile(r"\((?:[Rr]ef\.?|[Rr]eference)\)")  # in a table of odds or of coefficients
@@ -24,12 +24,13 @@ _MOST_HINTED = 200  # characters
 
 def _check(draft: Draft) -> Iterator[Diagnostic]:
     for citation in draft.document.citations:
-        span = Span(citation.start, citation.end)
-        if citation.unfinished and not _has_real_keys(draft, citation) and not is_switched_off(draft, span):
+        if not citation.unfinished or _has_real_keys(draft, citation):
+            continue
+        if holder := sentence_to_report(draft, span := Span(citation.start, citation.end)):
             message = f"This citation {'has a reminder in place of a key' if any(citation.keys) else 'has no key'}."
             hint = " ".join(re.findall(r"[^\W_]+", " ".join(filter(is_placeholder_key, citation.keys))))
             place = Place(span, citation.keys_span.start, "", hint)
-            yield Diagnostic(RULE, draft.path, span, message, sentence_to_quote(draft, span), places=(place,))
+            yield Diagnostic(RULE, draft.path, span, message, holder, places=(place,))
     for reminder, sentence, in_table in reminders(draft):
         span, written = Span(*reminder[:2]), draft.source[reminder.offset : reminder.end]
         if (sentence and sentence.skipped == SWITCHED_OFF) or (in_table and _REFERENCE_LEVEL.search(written)):

@@ -1,11 +1,12 @@
 """One key that is defined twice, or one work that is cited under two keys."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple
 
+from citelsp.project.latest import Latest
 from citelsp.reference import Reference, same_family, squeezed
 from citelsp.review.diagnostic import Diagnostic, Fix, Rule
 from citelsp.review.draft import Draft
@@ -14,6 +15,7 @@ from citelsp.review.keys import (
     at_citation,
     at_entry,
     cited_anywhere,
+    cited_entries,
     cited_in,
     entries_of,
     fields_of,
@@ -29,12 +31,21 @@ _OTHER_WORK = re.compile(r"(?i)thesis|software|data ?set|patent|\btalk\b|zenodo|
 _SHORT_TITLE = 2  # words; "Editorial" and "Authors' reply" say little
 
 
+class _Pair(NamedTuple):
+    kept: Reference
+    dropped: Reference
+    reason: str
+    spelt: set[str]  # the keys by which the file cites `dropped`
+
+
+_PAIRS: Latest[list[_Pair]] = Latest(16)
+
+
 def _check(draft: Draft) -> Iterator[Diagnostic]:
     if entries := entries_of(draft):
         yield from _repeated_keys(draft, entries)
         yield from _repeated_but_for_case(draft, entries)
-        for kept, dropped, reason in _pairs(draft, entries):
-            spelt = _spellings(draft, draft.path, entries, dropped)
+        for kept, dropped, reason, spelt in _pairs(draft, entries):
             citing = (one for one in draft.document.citations if not spelt.isdisjoint(one.keys))
             places = (at_citation(draft, one, min(spelt.intersection(one.keys))) for one in citing)
             if place := next(filter(None, places), None):
@@ -44,13 +55,16 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
 def _repeated_keys(draft: Draft, entries: Entries) -> Iterator[Diagnostic]:
     """A chapter reports those that it cites, and the root all."""
     manuscript = draft.manuscript
-    cited = filter(None, map(entries.find, cited_in(manuscript, draft.path)))
     in_sight = manuscript.root == draft.path or draft.path in entries.paths
-    for entry in entries.repeated if in_sight else {one.key: one for one in cited if one.repeats}.values():
+    repeated = entries.repeated if in_sight else [one for one in cited_entries(draft, entries) if one.repeats]
+    are_apart = bool(repeated) and _are_apart(draft)
+    for entry in repeated:
+        if are_apart and len({one.path for one in (entry, *entry.repeats)}) > len(entry.repeats):
+            continue
         (first, first_span, _), *later = at_entry(draft, entry)
         for path, span, quoted in later:
             is_list = not entry.kind or path.suffix == ".bbl"  # each chapter may have its own
-            if span.end and may_report_in(draft, path) and (path == first or not (is_list or _are_apart(draft))):
+            if span.end and may_report_in(draft, path) and (path == first or not (is_list or are_apart)):
                 where = f"line {draft.lines(first).position(first_span.start).line} of {first.name}"
                 yield Diagnostic(
                     RULE, path, span, f"The key {entry.key} is defined already, on {where}.", quoted, key=entry.key
@@ -74,34 +88,29 @@ def _are_apart(draft: Draft) -> bool:
     return naming > 1 or manuscript.bibliography_standing == "guessed"
 
 
-def _pairs(draft: Draft, entries: Entries) -> Iterator[tuple[Reference, Reference, str]]:
-    """The entry to keep, the one to drop, and what they share; where this file is the first to cite the latter."""
-    manuscript = draft.manuscript
-    for key in dict.fromkeys(entry.key for entry in map(entries.find, cited_in(manuscript, draft.path)) if entry):
-        if key not in entries.alike:
-            continue
-        entry = entries.exact[key]
-        twins = [other for other in entries.alike[key] if _shared(entry, other)]
-        cited = _citations_by_entry(draft, entries) if twins else {}
-        same = {other.key: other for other in twins if other.key in cited}
-        ranks = {key: (-count, order) for order, (key, count) in enumerate(cited.items())} if same else {}
-        kept = min((entry, *same.values()), key=lambda one: (one.is_preprint, ranks.get(one.key)))
-        citing = (path for path in manuscript.paths if _spellings(draft, path, entries, entry))
+def _pairs(draft: Draft, entries: Entries) -> list[_Pair]:
+    """Those whose key to drop is first cited in this file. The other files are read only if there may be one."""
+    doubtful = [entry for entry in cited_entries(draft, entries) if entry.key in entries.alike]
+    if not doubtful:
+        return []
+    cited = {path: tuple(cited_in(draft.manuscript, path).items()) for path in draft.manuscript.paths}
+    return _PAIRS.get(draft.path, (entries, cited), lambda: list(_find_pairs(draft, entries, doubtful)))
+
+
+def _find_pairs(draft: Draft, entries: Entries, doubtful: list[Reference]) -> Iterator[_Pair]:
+    counts = Counter[str]()
+    for key, count in cited_anywhere(draft).items():
+        if cited := entries.find(key):
+            counts[cited.key] += count
+    ranks = {key: rank for rank, (key, _) in enumerate(counts.most_common())}
+    for entry in doubtful:
+        same = (other for other in entries.alike[entry.key] if other.key in counts and _shared(entry, other))
+        kept = min((entry, *same), key=lambda one: (one.is_preprint, ranks.get(one.key, 0)))
+        citing = (path for path in draft.manuscript.paths if _spellings(draft, path, entries, entry))
         if kept is not entry and next(citing, None) == draft.path:
-            yield kept, entry, _shared(entry, kept)
+            yield _Pair(kept, entry, _shared(entry, kept), _spellings(draft, draft.path, entries, entry))
 
 
-def _citations_by_entry(draft: Draft, entries: Entries) -> dict[str, int]:
-    if _citations_by_entry not in draft.memo:
-        counts: dict[str, int] = {}
-        for key, count in cited_anywhere(draft).items():
-            if entry := entries.find(key):
-                counts[entry.key] = counts.get(entry.key, 0) + count
-        draft.memo[_citations_by_entry] = counts
-    return cast(dict[str, int], draft.memo[_citations_by_entry])
-
-
-@lru_cache(maxsize=1024)
 def _shared(one: Reference, other: Reference) -> str:
     """What shows them to be one work, or nothing."""
     short, long = sorted((squeezed(one.title), squeezed(other.title)), key=len)
@@ -150,7 +159,7 @@ def _message(one: Reference, other: Reference, reason: str) -> str:
 
 def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
     entries = entries_of(draft)
-    for kept, dropped, reason in _pairs(draft, entries) if entries else ():
+    for kept, dropped, reason, _ in _pairs(draft, entries) if entries else ():
         if entries and _message(kept, dropped, reason) == diagnostic.message:
             is_certain = reason == "DOI" and squeezed(kept.title) == squeezed(dropped.title)
             fixes = _merged(draft, entries, dropped, kept, is_certain), _merged(draft, entries, kept, dropped, False)

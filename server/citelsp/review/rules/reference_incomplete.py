@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 from citelsp.prose.sentence import Sentence, Span
 from citelsp.reference import Reference
 from citelsp.review.diagnostic import Diagnostic, Rule
 from citelsp.review.draft import Draft
-from citelsp.review.keys import at_citation, at_entry, cited_in, entries_of, fields_of, may_report_in
+from citelsp.review.keys import at_citation, at_entry, cited_entries, entries_of, fields_of, may_report_in
 
 _TITLE, _YEAR, _AUTHOR = "title", "year", "author or editor"
 # By BibTeX's standard styles, and by biblatex's manual for the types that it adds. `misc` needs nothing.
@@ -25,8 +26,7 @@ _NOT_YET_OUT = re.compile(r"(?i)in press|forthcoming|to appear|submitted|under r
 
 def _check(draft: Draft) -> Iterator[Diagnostic]:
     entries = entries_of(draft)
-    cited = (entries.find(key) for key in cited_in(draft.manuscript, draft.path)) if entries else ()
-    for entry in {entry.key: entry for entry in cited if entry and not _is_plainly_whole(entry)}.values():
+    for entry in filterfalse(_is_plainly_whole, cited_entries(draft, entries) if entries else ()):
         if (lacking := _lacking(entry)) and (place := _place(draft, entry)):
             message = f"{entry.key} has no {' and no '.join(lacking)}."
             yield Diagnostic(RULE, place[0], place[1], message, place[2], key=entry.key)

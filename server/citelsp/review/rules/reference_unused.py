@@ -6,7 +6,7 @@ from citelsp.project.files import BIBLIOGRAPHY_LIMIT
 from citelsp.project.latest import Latest
 from citelsp.review.diagnostic import Diagnostic, Rule
 from citelsp.review.draft import Draft
-from citelsp.review.keys import Entries, at_entry, cited_anywhere, entries_of, may_report_in, written_entry
+from citelsp.review.keys import Entries, at_entry, cited_in, entries_of, may_report_in, written_entry
 
 _NOT_WORKS = ("ieeetranbstctl", "xdata", "control")
 _FOUND: Latest[list[Diagnostic]] = Latest(8)
@@ -16,8 +16,9 @@ def _check(draft: Draft) -> list[Diagnostic]:
     manuscript, entries = draft.manuscript, entries_of(draft)
     if entries is None or not all(map(manuscript.is_wholly_read, manuscript.paths)):
         return []
-    listed = (key for path in manuscript.paths for one in manuscript.document(path).listed for key in one.keys)
-    keys = frozenset((*cited_anywhere(draft), *listed))
+    readers = {path: one for one in (*manuscript.companions, manuscript) for path in one.paths}
+    listed = (key for path, reader in readers.items() for one in reader.document(path).listed for key in one.keys)
+    keys = frozenset(listed).union(*(cited_in(reader, path) for path, reader in readers.items()))
     if "*" in keys:
         return []
     texts = {path: manuscript.files.text_or_empty(path, BIBLIOGRAPHY_LIMIT) for path in entries.paths if path}
