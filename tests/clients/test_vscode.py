@@ -116,6 +116,10 @@ def test_fix_dismiss_restart_and_every_command(browse, paper, with_server):
     browse("writing", paper, with_server)
 
 
+def test_a_fix_in_typst_and_in_a_notebook(browse, paper, with_server):
+    browse("formats", paper, with_server)
+
+
 def test_the_user_settings_name_the_server_and_the_proxy(browse, paper, without_server):
     browse("set-up", paper, without_server, SERVER=Path(sys.executable).with_name("citelsp"))
 

@@ -83,6 +83,8 @@ def test_words(written, words):
         "#table(columns: 2, [A cell says this.], [So does this one.])",
         "#if false [\n  An old draft said this.\n\n  And this too.\n]",
         "= A heading says this",
+        "#chapter([A title says this], short: [A title])",
+        "#align(center)[A name and an address stand here]",
         "#heading(level: 2)[A heading says this]",
         '#import "@preview/a:0.1.0": b, c\n#show: b.with(title: [A title says this.], authors: ("a@b.org",))',
     ],

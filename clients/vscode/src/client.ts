@@ -8,7 +8,10 @@ import { proxySettings, serverSettings } from "./settings";
 
 // Not "tex", which in VS Code means .sty and .cls files. "latex-expl3" is LaTeX Workshop's.
 const LANGUAGES = ["latex", "latex-expl3", "markdown", "quarto", "rmd", "typst"];
-const MANUSCRIPTS = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
+const FILES = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
+// The library sends these as whole notebooks, since the server asks for that.
+export const CELL_SCHEME = "vscode-notebook-cell";
+const MANUSCRIPTS = [...FILES, { scheme: CELL_SCHEME, language: "markdown" }];
 // Sent along so that an unsaved entry or setting counts.
 const CSL = "**/*{[Rr]ef,[Bb]ib,[Cc]it,[Ll]it,[Ll]ibrar,[Ss]ource,[Ww]orks}*.{json,yaml,yml}";
 const COMPANIONS = ["**/*.bib", CSL, "**/citelsp.toml"].map((pattern) => ({ scheme: "file", pattern }));

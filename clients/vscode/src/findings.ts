@@ -10,8 +10,14 @@ interface Place {
   start: vscode.Position;
 }
 
+function cellIndex(uri: vscode.Uri): number {
+  const notebook = vscode.workspace.notebookDocuments.find((open) => open.uri.path === uri.path);
+  return notebook?.getCells().findIndex(({ document }) => document.uri.fragment === uri.fragment) ?? 0;
+}
+
 function compare(a: Place, b: Place): number {
-  return a.uri.path.localeCompare(b.uri.path, undefined, { numeric: true }) || a.start.compareTo(b.start);
+  const byFile = a.uri.path.localeCompare(b.uri.path, undefined, { numeric: true });
+  return byFile || cellIndex(a.uri) - cellIndex(b.uri) || a.start.compareTo(b.start);
 }
 
 /** Unlike F8, this passes over what other extensions report. It goes on into the next file, and round. */

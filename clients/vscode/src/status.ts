@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { activeManuscript } from "./client";
+import { activeManuscript, CELL_SCHEME } from "./client";
 
 /** The server's own states, and those before there is a server. */
 export interface Status {
@@ -67,6 +67,11 @@ function lookOf({ state, device, message }: Status, summary: Summary | undefined
   }
 }
 
+/** A notebook's cells share one summary. */
+function keyOf(uri: vscode.Uri | undefined): string {
+  return (uri?.scheme === CELL_SCHEME ? uri.with({ fragment: "" }) : uri)?.toString() ?? "";
+}
+
 export class StatusBar implements vscode.Disposable {
   private status: Status = { state: "starting" };
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
@@ -85,7 +90,7 @@ export class StatusBar implements vscode.Disposable {
   }
 
   private get summary(): Summary | undefined {
-    return this.summaries.get(activeManuscript()?.uri.toString() ?? "");
+    return this.summaries.get(keyOf(activeManuscript()?.uri));
   }
 
   show(status: Status): void {
@@ -95,7 +100,7 @@ export class StatusBar implements vscode.Disposable {
   }
 
   summarize(summary: Summary): void {
-    this.summaries.set(vscode.Uri.parse(summary.uri).toString(), summary);
+    this.summaries.set(keyOf(vscode.Uri.parse(summary.uri)), summary);
     this.draw();
   }
 

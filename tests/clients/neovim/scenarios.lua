@@ -90,7 +90,7 @@ function scenarios.whole_project()
   editor.act_on_line(2, "Cite Berg 2003")
   editor.status("0")
 
-  local files = { plaintex = "a.tex", markdown = "b.md", quarto = "c.qmd", rmd = "d.Rmd" }
+  local files = { plaintex = "a.tex", markdown = "b.md", quarto = "c.qmd", rmd = "d.Rmd", typst = "e.typ" }
   for filetype, name in pairs(files) do
     vim.fn.writefile({ "Earlier work has shown that permafrost is thawing." }, name)
     vim.cmd.edit(name)

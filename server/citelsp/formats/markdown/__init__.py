@@ -28,11 +28,13 @@ from citelsp.prose.switches import IGNORE_FILE
 class Markdown(Format):
     name = "markdown"
     style = MarkdownStyle
-    suffixes = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
-    knitted_suffixes = (".qmd", ".rmd")
+    suffixes: tuple[str, ...] = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
+    knitted_suffixes: tuple[str, ...] = (".qmd", ".rmd")
     bibliography_suffixes = (".bib", ".bibtex", ".json", ".yaml", ".yml")
-    language_ids = ("markdown", "quarto", "rmd", "rmarkdown", "pandoc", "myst")
-    may_include = re.compile(r"\\(?:input|include(?!graphics))|<\s*include|\{include\}|child\s*[=:(]|!\[\[")
+    language_ids: tuple[str, ...] = ("markdown", "quarto", "rmd", "rmarkdown", "pandoc", "myst")
+    may_include: re.Pattern[str] | None = re.compile(
+        r"\\(?:input|include(?!graphics))|<\s*include|\{include\}|child\s*[=:(]|!\[\["
+    )
     keys_like_labels = KEYS_LIKE_LABELS
     joins_chapters = True
 

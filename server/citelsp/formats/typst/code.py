@@ -21,6 +21,8 @@ CLOSES = ("",)  # a region's closing bracket does not say which it closes
 
 _ENDS_ITS_LINE = re.compile(r"[ \t;]*(?:<[\w:.-]+>[ \t]*)?(?:[\n\]\\]|//|\Z)")
 _STARTS_ITS_LINE = re.compile(r"(?:\A|[\n\[{(,])[ \t]*\Z")
+_SENTENCE_END = re.compile(r"[.!?][\s\]_*)\"]|\n\s*[-+] |\binclude\b")
+_OPENS_A_SECTION = re.compile(r"chapter|heading|(?P<section>section)")
 _DOI = re.compile(r"doi(?:\.org/|:)10\.")
 _ESCAPE_IN_STRING = re.compile(r"\\(?:u\{\w*\}|.)", re.DOTALL)
 _PLAIN_WORDS = re.compile(r"[\w .,%°+/-]{1,40}")
@@ -185,12 +187,8 @@ class Evaluation:
                 self._aside(item, "footnote")
             out.footnote(start, end, out.cites(first))
         elif role == "heading":
-            with out.capture() as pieces:
-                self._inline(given, start, end)
             level = named(call, "level") or named(call, "depth")
-            out.events.append(
-                Heading(start, int(level.name[:2]) if level and level.name.isdecimal() else 1, plain_text(pieces))
-            )
+            self._heading(given, start, int(level.name[:2]) if level and level.name.isdecimal() else 1)
         elif role == "link":
             self._link(given, start, end)
         elif role in ("code", "maths"):
@@ -241,7 +239,7 @@ class Evaluation:
         if source:
             out.support(start, end)
         if is_block:
-            self._paragraphs(call, None)
+            self._paragraphs(call, "body")
             out.region(QUOTATION, start, end)
         else:
             out.atom("“", start, start + 1)
@@ -254,16 +252,25 @@ class Evaluation:
                 )
 
     def _paragraphs(self, call: Node, kind: Kind | None) -> None:
-        """Of several arguments some are titles or settings, so only their whole sentences are taken."""
+        """Some arguments are titles or settings. Unless one is plainly the body, only its whole sentences are taken."""
         given = positional(call)
         with self._region(call):
             for item in given:
-                if kind or (item is given[-1] and item.children[0].kind != "string"):
+                has_sentences = bool(_SENTENCE_END.search(self._source, item.start, item.end))
+                is_body = item is given[-1] and (has_sentences or item.end == self._cut_at)
+                if item is given[0] and not has_sentences and (opens := _OPENS_A_SECTION.search(call.name)):
+                    self._heading([item], item.start, 2 if opens["section"] else 1)
+                elif kind or (is_body and item.children[0].kind != "string"):
                     self._out.end_paragraph(kind)
                     self._item(item)
                     self._out.end_paragraph()
                 else:
                     self._aside(item, "body", doubtful=True)
+
+    def _heading(self, given: Sequence[Node], start: int, level: int) -> None:
+        with self._out.capture() as pieces:
+            self._inline(given, start, start)
+        self._out.events.append(Heading(start, level, plain_text(pieces)))
 
     def _named_arguments(self, call: Node) -> None:
         for item in call.children:

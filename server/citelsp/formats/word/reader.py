@@ -57,7 +57,12 @@ class _Reader:
         self._out = Writer(NO_DEFINITIONS, prose=True)
         # "(3)" is a citation only in a manuscript that cites so; elsewhere it counts or labels something.
         body = (paragraph for paragraph, role in zip(source.paragraphs, roles, strict=True) if role.kind == "body")
-        texts = (one.text[piece.start : piece.end] for one in body for piece in _joined(one) if piece.kind == "text")
+        texts = (
+            one.text[piece.start : piece.end]
+            for one in body
+            for piece in _joined(one)
+            if piece.kind in ("text", "bold")
+        )
         found = (match for text in texts for match in _ENDS_A_CLAUSE.finditer(text))
         self._cites_by_round_numbers = sum(map(_may_cite, found)) >= _FEWEST_ROUND_NUMBERS
         self._cited_notes = {paragraph.note for paragraph in source.paragraphs if paragraph.note and _cites(paragraph)}
@@ -157,7 +162,7 @@ def _joined(paragraph: Paragraph) -> Iterator[Piece]:
     for kind, pieces in groupby(paragraph.pieces, lambda piece: "text" if piece.kind == "bold" else piece.kind):
         run = list(pieces)
         if kind in ("text", "raised", "code"):
-            yield run[0]._replace(kind=kind, end=run[-1].end)
+            yield run[0]._replace(end=run[-1].end)
         else:
             yield from run
 

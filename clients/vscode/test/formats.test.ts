@@ -1,0 +1,40 @@
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { test } from "node:test";
+import { given, inWorkbench } from "./workbench";
+
+const SENTENCE = "Earlier work has shown that permafrost is thawing.";
+const cell = (cell_type: string, source: string) => ({ cell_type, metadata: {}, source: [source] });
+
+test("a finding is fixed in Typst and in a notebook's cell", () => {
+  const cells = [cell("markdown", "# Introduction"), cell("markdown", SENTENCE)];
+  const notebook = { cells, metadata: {}, nbformat: 4, nbformat_minor: 4 };
+  fs.writeFileSync(path.join(given("WORKSPACE"), "notes.typ"), `// We say nothing more here.\n${SENTENCE}\n`);
+  fs.writeFileSync(path.join(given("WORKSPACE"), "notes.ipynb"), JSON.stringify(notebook));
+
+  return inWorkbench({}, async (editor) => {
+    const chooseReference = async () => {
+      await editor.status("1 finding ");
+      await editor.command("citelsp: Go to the Next Finding");
+      await editor.quickFix("Insert an empty citation");
+      await editor.sees(".suggest-widget .monaco-list-row.focused", /20\d\d/);
+      await editor.page.keyboard.press("Enter");
+      await editor.status("no findings");
+    };
+
+    await editor.open("notes.typ");
+    await chooseReference();
+    await editor.save("notes.typ", / @[a-z]+20\d\d/);
+
+    await (await editor.sees(".explorer-item", "notes.ipynb")).dblclick();
+    await editor.sees(".tab.active", "notes.ipynb");
+    await editor.page.locator(".markdown-cell-row").nth(1).waitFor();
+    await editor.page
+      .locator(".markdown-cell-row")
+      .nth(1)
+      .click({ force: true, position: { x: 200, y: 10 } });
+    await editor.page.keyboard.press("Enter");
+    await chooseReference();
+    await editor.save("notes.ipynb", / \[@[a-z]+20\d\d\]/);
+  });
+});
