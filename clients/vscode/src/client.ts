@@ -16,9 +16,11 @@ const MANUSCRIPTS = [...FILES, { scheme: CELL_SCHEME, language: "markdown" }];
 const CSL = "**/*{[Rr]ef,[Bb]ib,[Cc]it,[Ll]it,[Ll]ibrar,[Ss]ource,[Ww]orks}*.{json,yaml,yml}";
 const COMPANIONS = ["**/*.bib", CSL, "**/citelsp.toml"].map((pattern) => ({ scheme: "file", pattern }));
 
+/** In a notebook whose Markdown is all rendered, no cell has an editor; the first then stands for them all. */
 export function activeManuscript(): vscode.TextDocument | undefined {
-  const document = vscode.window.activeTextEditor?.document;
-  return document && vscode.languages.match(MANUSCRIPTS, document) ? document : undefined;
+  const cells = vscode.window.activeNotebookEditor?.notebook.getCells() ?? [];
+  const documents = [vscode.window.activeTextEditor?.document, ...cells.map((cell) => cell.document)];
+  return documents.find((document) => document && vscode.languages.match(MANUSCRIPTS, document));
 }
 
 function logLines(input: Readable, log: vscode.LogOutputChannel): void {

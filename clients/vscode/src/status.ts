@@ -78,6 +78,7 @@ export class StatusBar implements vscode.Disposable {
   private readonly resources = vscode.Disposable.from(
     this.item,
     vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
+    vscode.window.onDidChangeActiveNotebookEditor(() => this.draw()),
     // A change of language closes the document and opens it again.
     vscode.workspace.onDidOpenTextDocument(() => this.draw()),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.summaries.delete(uri.toString())),

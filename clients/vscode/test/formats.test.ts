@@ -28,12 +28,6 @@ test("a finding is fixed in Typst and in a notebook's cell", () => {
 
     await (await editor.sees(".explorer-item", "notes.ipynb")).dblclick();
     await editor.sees(".tab.active", "notes.ipynb");
-    await editor.page.locator(".markdown-cell-row").nth(1).waitFor();
-    await editor.page
-      .locator(".markdown-cell-row")
-      .nth(1)
-      .click({ force: true, position: { x: 200, y: 10 } });
-    await editor.page.keyboard.press("Enter");
     await chooseReference();
     await editor.save("notes.ipynb", / \[@[a-z]+20\d\d\]/);
   });
