@@ -55,7 +55,7 @@ def _plain(value: object) -> str:
     """Most fields are either a string, or a mapping that holds it with details. Braces only keep capitals."""
     if isinstance(value, dict):
         value = value.get("value") or value.get("name")
-    return value.replace("{", "").replace("}", "") if isinstance(value, str) else ""
+    return re.sub(r"\\([\\{}$])|[{}]", r"\1", value) if isinstance(value, str) else ""
 
 
 def _people(people: object) -> list[dict[str, str]]:
