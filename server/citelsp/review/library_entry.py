@@ -5,8 +5,7 @@ from pathlib import Path
 
 from citelsp.errors import CitelspError
 from citelsp.project.bibliography.managers import exported_by
-from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES, libraries, references
-from citelsp.project.bibliography.writing.insertion import WRITABLE_SUFFIXES, insertion
+from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES, WRITABLE_SUFFIXES, libraries, references
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT, NotAllUtf8
 from citelsp.project.manuscript import Manuscript
 from citelsp.reference import Reference
@@ -27,6 +26,8 @@ def add_library_entry(manuscript: Manuscript, key: str) -> Edit | str | None:
 
 def add_entry(manuscript: Manuscript, reference: Reference) -> Edit | str:
     """The edit that adds it to the first bibliography that is kept by hand; else what the author can do instead."""
+    from citelsp.project.bibliography.writing.insertion import insertion  # most runs write no entry
+
     try:
         path = destination_in_editor(manuscript, reference.key)
         offset, text = insertion(

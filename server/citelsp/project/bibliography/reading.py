@@ -16,6 +16,7 @@ from citelsp.reference import Reference
 
 CSL_SUFFIXES = (".json", ".yaml", ".yml")
 BIBTEX_SUFFIXES = (".bib", ".bibtex")
+WRITABLE_SUFFIXES = (*BIBTEX_SUFFIXES, *CSL_SUFFIXES)
 
 _MOST_REPEATS = 20
 _MERGED: Latest[Bibliography] = Latest()

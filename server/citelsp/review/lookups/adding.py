@@ -11,8 +11,8 @@ from citelsp.errors import CitelspError
 from citelsp.formats.bib_reader import BibReader
 from citelsp.identifiers import Identifier
 from citelsp.project.bibliography import csl
-from citelsp.project.bibliography.reading import libraries, read_bibliography, references
-from citelsp.project.bibliography.writing.insertion import WRITABLE_SUFFIXES, insertion
+from citelsp.project.bibliography.reading import WRITABLE_SUFFIXES, libraries, read_bibliography, references
+from citelsp.project.bibliography.writing.insertion import insertion
 from citelsp.project.bibliography.writing.keys import new_key
 from citelsp.project.bibliography.writing.tex import respelt
 from citelsp.project.files import BIBLIOGRAPHY_LIMIT

@@ -5,13 +5,11 @@ from pathlib import Path
 from citelsp.errors import CitelspError
 from citelsp.formats.bib_reader import BibReader
 from citelsp.project.bibliography import bibtex
-from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES, CSL_SUFFIXES
+from citelsp.project.bibliography.reading import BIBTEX_SUFFIXES
 from citelsp.project.bibliography.writing import bib_fields, csl_files
 from citelsp.project.bibliography.writing.bib_layout import layout_of
 from citelsp.record import cleaned
 from citelsp.reference import Reference
-
-WRITABLE_SUFFIXES = (*BIBTEX_SUFFIXES, *CSL_SUFFIXES)
 
 
 def insertion(path: Path, text: str, reference: Reference, reader: BibReader) -> tuple[int, str]:
