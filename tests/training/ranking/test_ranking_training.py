@@ -7,9 +7,11 @@ from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.sentence import Citation, Span
 from citelsp.reference import Reference
 from citelsp.suggest.weights import load_weights
+from tests.review.fake_models import CapitalsModel
 from training.corpora.papers import Paper
 from training.ranking.examples import collect
 from training.ranking.fitting import fit
+from training.ranking.gate import gate_table, trials
 from training.ranking.measuring import Tally
 from training.ranking.train import exercises
 
@@ -53,3 +55,10 @@ def test_training_is_seeded_and_learns_what_carries_over_to_other_papers(tmp_pat
         for question, answers in tasks:
             tally.add(load_weights(tmp_path / "ranker"), usage, question, answers)
     assert tally.among(1) > 0.9
+
+
+def test_the_gate_counts_first_fixes_at_both_places():
+    found = list(trials(load_weights(), drafts([paper(number) for number in range(3)], 3), CapitalsModel().predictor()))
+    assert {way for way, _, _ in found} == {"the author's place", "the model's place"}
+    assert np.mean([right for _, _, right in found]) > 0.9
+    assert "| 0.85 | 50% of 67% |" in gate_table({"all": [(0.9, True), (0.86, False), (0.3, True)]})
