@@ -35,7 +35,7 @@ _TYPST_KEY = re.compile(r"(?:@|cite\(\s*<)([\w:.-]*\w)")
 _TYPST_LABEL = re.compile(r"(?<!cite\()<([\w:.-]+)>")
 _WORD_PARAGRAPH = re.compile(r"<w:p[ >].*?</w:p>", re.DOTALL)
 _WORK_IN_FIELD = re.compile(r'"title" ?: ?("(?:[^"\\]|\\.)*")')
-_TYPED = re.compile(r"[A-Z][\w’-]+(?: et al\.?| and [A-Z]\w+)?,?\s\(?(?:19|20)\d\d[a-z]?(?=[;)])")
+_TYPED = re.compile(r"[A-Z][\w'-]+(?: et al\.?| and [A-Z]\w+)?,?\s\(?(?:19|20)\d\d[a-z]?(?=[;)])")
 _LATEX_CITATION = re.compile(r"\\(?!nocite|setcite)[a-zA-Z]*cite[a-zA-Z]*\*?((?:\s*\[[^\]]*\]|\{[^{}#\\]*\})+)")
 _PANDOC_KEY = re.compile(r"(?<=[\s\[;(-])@(?!(?:fig|tbl|sec|eq)[-:])(\w[^\s;,\]]*[\w/])")
 _ROLE = re.compile(r"\{cite[\w:]*\}`([^`]*)`")
@@ -83,7 +83,7 @@ def works_in_word(path: Path) -> set[str]:
         return html.unescape("\n".join(texts))
 
     titles = {_letters(json.loads(title)) for title in _WORK_IN_FIELD.findall(within("instrText"))}
-    return titles or set(_TYPED.findall(within("t").replace("\u00a0", " ")))
+    return titles or set(_TYPED.findall(within("t").replace("\u00a0", " ").replace("’", "'")))
 
 
 def _letters(title: str) -> str:

@@ -57,6 +57,7 @@ def test_the_authors_own_wrappers(definition, words):
         ("*very _fine_* snake_case", "very fine snake_case"),
         ("$x_1$ or $plus.minus 5$", "X or ±5"),
         ("$ a = b $ <eq>", "X"),
+        ('("_so_" called) "mud"', "(“so” called) “mud”"),
         ("`numpy` or `a @b`", "numpy or X"),
         ('#link("https://a.b")[a gauge] or https://a.b/c_d//e', "a gauge or URL"),
         (r"ann\@a.org, \$5 \u{3b1} -- 3 @ 20", "ann@a.org, $5 α – 3 @ 20"),

@@ -209,6 +209,8 @@ class _Parser:
 
     def _content(self, may_cut: bool = False) -> Node:
         start, self._at = self._at, self._at + 1
+        if self._text.rfind("]", start) < 0:
+            self._left_open()  # which spares reading on to find that out
         self._descend()
         children = self._markup(nested=True, may_cut=may_cut)
         self._depth -= 1

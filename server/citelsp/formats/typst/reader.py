@@ -20,6 +20,7 @@ from citelsp.prose.writer import UnreadableError, Writer, plain_text
 
 _FINAL_PUNCTUATION = re.compile(r'(?<![.\\])([.,;])["\s\\]*\Z')
 _SIGN = re.compile(r"[a-z]{2,}(?:\.[a-z]+)*")
+_OPENING_QUOTE = re.compile(r'(?<![^\s(\[_*~–—-])"(?![\s.,;:)])')
 _LABELLED = re.compile(r"\s*<([\w:.-]+)>")
 
 
@@ -36,7 +37,8 @@ def read_block(text: str, start: int, definitions: Definitions, prose: bool) -> 
 
 class _Reader:
     def __init__(self, out: Writer, source: str, is_cut: bool) -> None:
-        self._out, self._source = out, source
+        self._out = out
+        self._source = _OPENING_QUOTE.sub("“", source).replace('"', "”")  # as they are printed
         self._code = Evaluation(out, source, self.markup, len(source) if is_cut else -1)
 
     def markup(self, nodes: Sequence[Node]) -> None:

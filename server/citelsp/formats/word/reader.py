@@ -29,6 +29,7 @@ _SPECIAL = re.compile(
 )
 _NOT_BEFORE_NUMBERS = re.compile(r"(?i)\b(?:eqs?\.?|equations?|formula|examples?|steps?|model|and|or|to)\s\Z")
 _ENDS_A_CLAUSE = re.compile(rf"{_ROUND_NUMBERS}[.,;]")
+_APOSTROPHE = re.compile(r"’(?=\w)")
 _PLAIN_NUMBER = re.compile(r"[-+<>∼≈≤≥±]?\d+(?:[.,]\d+)*[%°×]?")
 _ENTRY_NUMBER = re.compile(r"\s*\[?(\d{1,3})[.\])]?\s*(?=\D)")
 _SOURCE_IN_NOTE = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d\)|, (?:1[6-9]|20)\d\d[.,]|\b(?:[Ii]bid|op\. cit|doi|pp?\. ?\d)")
@@ -143,7 +144,8 @@ class _Reader:
             self._out.symbol(code_word(text), start, end)
 
     def _write_text(self, text: str, base: int) -> None:
-        out, done = self._out, 0
+        # Word curls every apostrophe, and the model knows them straight.
+        out, done, text = self._out, 0, _APOSTROPHE.sub("'", text)
         for found in _SPECIAL.finditer(text):
             kind, (start, end) = found.lastgroup, found.span()
             if kind == "numbers" and not (self._cites_by_round_numbers and _may_cite(found)):
