@@ -15,8 +15,9 @@ test("a finding is fixed in Typst and in a notebook's cell", () => {
   return inWorkbench({}, async (editor) => {
     const chooseReference = async () => {
       await editor.status("1 finding ");
-      await editor.command("citelsp: Go to the Next Finding");
-      await editor.quickFix("Insert an empty citation");
+      // Escape would leave the cell's editor.
+      await editor.quickFix("Insert an empty citation", false, () => editor.command("citelsp: Go to the Next Finding"));
+      await editor.page.keyboard.press("Enter");
       await editor.sees(".suggest-widget .monaco-list-row.focused", /20\d\d/);
       await editor.page.keyboard.press("Enter");
       await editor.status("no findings");

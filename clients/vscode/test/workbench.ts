@@ -93,10 +93,10 @@ export class Workbench {
   }
 
   /** Chooses an action at the cursor. VS Code closes the menu whenever diagnostics change, hence the retries. */
-  async quickFix(title: string, click = true): Promise<void> {
+  async quickFix(title: string, click = true, getReady = () => this.page.keyboard.press("Escape")): Promise<void> {
     const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
     await eventually(`the action "${title}"`, async () => {
-      await this.page.keyboard.press("Escape");
+      await getReady();
       await this.page.keyboard.press("ControlOrMeta+.");
       try {
         await row.waitFor({ timeout: 10_000 });
