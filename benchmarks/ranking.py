@@ -114,6 +114,8 @@ def quality(folder: Path, seeds: int) -> None:
         if counted.ranks:
             counted.ranks |= others
             tallies.append(counted)
+    firsts = [outcome.first_is_right for counted in tallies for outcome in counted.outcomes]
+    print(f"\nOf all {len(firsts)} questions, {sum(firsts) / len(firsts):.1%} have the author's key first.")
     print(f"\nMean over {len(tallies)} manuscripts\n\n{evidence_table(tallies)}\n\n{trust_table(tallies)}")
 
 

@@ -40,9 +40,9 @@ def _with_further_names(judged: Draft, predictor: Predictor, citing: Collection[
     for sentence in citing:
         if not (found := names.further(sentence)) or sentence.start in flagged:
             continue
-        if further := sorted((name.place, sure) for name, sure in found if sure >= least):
-            word, *also = (word for word, _ in further)
-            prediction = Prediction(word, max(sure for _, sure in further), True, tuple(also), "name")
+        if wanting := sorted((name.place, sure) for name, sure in found if sure >= least):
+            words, confidences = zip(*wanting, strict=True)
+            prediction = Prediction(words[0], max(confidences), True, words[1:], "name")
             if predictor.flags(prediction, settings.threshold, settings.sensitivity):
                 flags.append(Flag(sentence, prediction))
     return flags

@@ -73,7 +73,7 @@ class TermIndex:
 
     def held(self, ids: Ids) -> Floats:
         """For each text, the greatest weight that it was given for any of these terms, however common that is."""
-        return self.strongest(ids, self._importance(ids)[None] ** -2)[0]
+        return self.strongest(ids, self._importance(ids)[None] ** -2).ravel()
 
     def _matches(self, ids: Ids, views: Floats) -> tuple[Floats, Ids, Ids]:
         """The views over distinct terms, the cells that hold one of them, and which one each holds."""
