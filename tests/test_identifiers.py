@@ -15,6 +15,7 @@ SICI = "10.1002/(sici)1097-0258(19980430)17:8<857::aid-sim777>3.0.co;2-e"
         ("https://doi.org/10.5555/abc?via=ihub", "10.5555/abc"),
         (r"10.5555/978-3\_7", "10.5555/978-3_7"),
         (SICI.upper(), SICI),
+        ("10.5555/0012(2001)082[0290:FMM]2.0.CO;2", "10.5555/0012(2001)082[0290:fmm]2.0.co;2"),
         ("https://onlinelibrary.example.com/doi/full/10.5555/abc#sec1", "10.5555/abc"),
         ("https://www.example.org/articles/10.5555/fx.2020.1/full", "10.5555/fx.2020.1"),
         ("https://journals.example.org/one/article?id=10.5555/one.1&type=pdf", "10.5555/one.1"),

@@ -9,7 +9,7 @@ _SITE = r"(?:https?://)?(?:[\w-]{1,63}\.){0,4}"
 _ARCHIVES = "cs|math|physics|nlin|stat|q-bio|[a-z]{3,5}-(?:ph|th|ex|lat|mat|qc|lg|sys|dyn|geom|int|sol)|q-alg"
 _ARXIV_ID = rf"\d\d(?:0\d|1[0-2])\.\d{{4,5}}|(?:{_ARCHIVES})(?:\.[a-z]{{2}})?/\d{{7}}"
 # Old DOIs hold brackets of all kinds, as in 10.1002/(SICI)1097-0258(19980430)17:8<857::AID-SIM777>3.0.CO;2-E.
-_DOI_CHARACTER = r"[^\s\\{}<>\[\]\"`,|“”‘’—]|\\[_%#&]|<[^\s<>/]{0,40}:[^\s<>]{0,60}>"
+_DOI_CHARACTER = r"[^\s\\{}<>\[\]\"`,|“”‘’—]|\\[_%#&]|<[^\s<>/]{0,40}:[^\s<>]{0,60}>|\[\w{1,8}:[\w-]{1,12}\]"
 _DOI = rf"10\.\d{{4,9}}(?:\.\d{{1,9}}){{0,3}}(?:/|%2F)(?:{_DOI_CHARACTER}){{1,300}}"
 _IDENTIFIER = re.compile(
     rf"""(?<![\w./-])(?:

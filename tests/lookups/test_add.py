@@ -61,6 +61,17 @@ def test_a_work_that_is_there_gives_its_key(citelsp, project, services):
     assert not any("2101" in request.target for request in services.requests)
 
 
+def test_an_entry_may_lack_the_subtitle_and_have_the_year_in_print(citelsp, project, services):
+    in_print = {"date-parts": [[2020]]}
+    services.papers += [
+        paper("a", "Eddies in fjords", subtitle=["A review"], published_print=in_print),
+        paper("b", "Eddies in fjords: Part II", published_print=in_print),
+    ]
+    project.write_text("%@misc{holm2019,}\n@article{mine, title={Eddies in fjords}, author={Holm}, year=2020}")
+    added = citelsp("add", "10.5555/a", "10.5555/b", "--format", "json").json["added"]
+    assert [one["key"] for one in added] == ["mine", "holm2019a"]
+
+
 def test_no_other_byte_changes_and_a_taken_key_gets_a_letter(citelsp, project):
     project.write_bytes(before := b"\xef\xbb\xbf% caf\xe9\r\n@misc{Holm2019,\r\n\ttitle = {Other}\r\n}")
     project.chmod(0o640)

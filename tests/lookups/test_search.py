@@ -59,6 +59,12 @@ def test_zotero_is_ranked_and_its_item_is_copied(check):
     assert r"journal = {Meshes \& Grids}" in outcome.json["unfinished"][0]["fixes"][0]["edits"][1]["text"]
 
 
+def test_zotero_is_asked_for_all_items_if_it_has_no_top_ones(check, services):
+    services.next_replies = [Reply(404), Reply(200, services.zotero)] * 2
+    assert zotero_keys(check("--zotero")) == ["rao2011petrel", "skuas"]
+    assert services.requests[-1].target.startswith("/api/users/0/items?")
+
+
 def test_a_project_cannot_ask_for_zotero(check, write, services):
     write("citelsp.toml", "zotero = true")
     outcome = check()

@@ -14,7 +14,20 @@ ENTRIES = {
     "corrected": ("@article{,title={Eddies}, author={Mueller, E.}, year=2020, doi={10.5555/eddies}}", None),
     "talk": ("@inproceedings{,title={Spits and bars}, author={Bo Li}, year=2023, booktitle={Sand Meeting}}", None),
     "preprint": ("@misc{,title={Spits and bars}, author={Bo Li}, year=2022, eprint={2101.00002}}", None),
+    "vancouver": (f"@article{{,{KESTREL.replace('Holm, I.', 'Holm IA and Sorlie A')}{DOI}}}", None),
+    "et-al": (f"@article{{,{KESTREL.replace('Holm, I.', 'I. Holm et al.')}{DOI}}}", None),
+    "group": (f"@article{{,{KESTREL.replace('Holm, I.', 'Kestrel Collaboration')}{DOI}}}", None),
+    "company": (f"@article{{,{KESTREL.replace('Holm, I.', '{TideAI}')}{DOI}}}", None),
+    "link": (f"@article{{,{KESTREL}, url={{https://example.org/doi/10.5555/kestrel/6128680}}}}", None),
+    "in-press": (
+        r"@article{,title={Swell}, author={Müller}, year=2018, doi={10.5555/a{\textunderscore}1}}",
+        None,
+    ),
+    "meeting": ("@inproceedings{,title={Swell}, year=2017, doi={10.5555/a$\\_$1}}", None),
+    "release": ("@software{,title={Skua mesh tools}, author={Holm, I.}, year=2015, doi={10.5555/skua}}", None),
     # Faulty ones.
+    "linked-doi": (f"@article{{,{KESTREL}, url={{https://doi.org/10.5555/kestrel2}}}}", "not-found"),
+    "second-first": (f"@article{{,{KESTREL.replace('Holm, I.', 'van Berg, J. and Holm, I.')}{DOI}}}", "differs"),
     "no-doi": (f"@article{{,{KESTREL}, doi={{10.5555/kestrel2}}}}", "not-found"),
     "no-id": ("@misc{,title={Moon tides}, eprint={2101.09999}}", "not-found"),
     "other": (f"@article{{,title={{Deep nets for wave height}}, author={{Holm, I.}}, year=2019{DOI}}}", "differs"),
@@ -44,6 +57,8 @@ def cite(write, services):
     in_print = {"date-parts": [[2021]]}
     services.papers += [
         paper("eddies", "Eddies", ["Müller, Eva"], 2020, published_print=in_print, updated_by=correction),
+        paper("a_1", "Swell", ["M?ller, Eva"], venue="Waves 2017", created={"date-parts": [[2018, 11]]}),
+        paper("skua", "holm/skua: v2.1", type="software"),
         paper("sings", "Sand that sings", updated_by=retraction),
         paper(
             "",
@@ -70,7 +85,7 @@ def test_each_fault_is_named_and_no_honest_entry_is(citelsp, cite):
         key: f"reference-{code}" for key, (_, code) in ENTRIES.items() if code
     }
     assert (outcome.status, len(problems)) == (1, len(outcome.json["problems"]))
-    assert [problems["no-doi"][name] for name in ("path", "line", "column")] == ["refs.bib", 8, 10]
+    assert [problems["no-doi"][name] for name in ("path", "line", "column")] == ["refs.bib", 18, 10]
     assert problems["no-doi"]["message"].endswith("has the DOI 10.5555/kestrel.")
 
 
@@ -79,6 +94,14 @@ def test_only_cited_entries_are_sent_and_the_unverified_do_not_fail(citelsp, cit
     outcome = citelsp("verify", "main.tex")
     assert outcome.status == 0 and outcome.out.count("could not be verified") == 2
     assert ["northern" in request.target for request in services.requests] == [True]
+
+
+def test_a_bibliography_stands_for_all_its_entries(citelsp, cite, write):
+    write("old refs.bib", "@article{a, title={Sand that sings}, doi={10.5555/sings}}\n@book{b, title={X}")
+    outcome = citelsp("verify", "old refs.bib", "--format", "json")
+    assert [(one["path"], one["key"]) for one in outcome.json["problems"]] == [("old refs.bib", "a")]
+    assert outcome.status == 1 and "old refs.bib:2" in outcome.err and ".md" not in outcome.out
+    assert citelsp("verify", "gone.bib").status == 2
 
 
 def test_a_run_that_fails_goes_on_where_it_stopped(citelsp, cite, services):

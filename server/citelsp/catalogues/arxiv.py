@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, fromstring
 
 from citelsp.catalogues.connection import Answer, Connection, Pace, Service
-from citelsp.catalogues.work import Work
+from citelsp.catalogues.work import GROUP, Work
 from citelsp.identifiers import parse_identifier
 from citelsp.record import arxiv_id, plain_text
 
@@ -15,7 +15,6 @@ ARXIV = Service("arXiv", "CITELSP_ARXIV_URL", "https://export.arxiv.org", Pace(3
 _ATOM, _OWN = "{http://www.w3.org/2005/Atom}", "{http://arxiv.org/schemas/atom}"
 _ACCENTS = {'"': "\u0308", "'": "\u0301", "`": "\u0300", "^": "\u0302", "~": "\u0303"}
 _TEX_ACCENT = re.compile(r"""(\{)?\\(["'`^~])(?:\{\\?([A-Za-z])\}|\\?([A-Za-z]))(?(1)\})""")
-_GROUP = re.compile(r"\b(?:collaboration|consortium|team|group|project|AI|labs?|research)\b", re.IGNORECASE)
 _WITHDRAWN = re.compile(r"\b(?:paper|article|manuscript|submission|preprint) (?:has been|is|was) withdrawn", re.I)
 _NOT_INDEXED = frozenset({"a", "an", "and", "for", "in", "is", "not", "andnot", "of", "on", "or", "the", "to", "with"})
 
@@ -59,7 +58,8 @@ def _work(entry: Element) -> Work | None:
         "abstract": entry.findtext(f"{_ATOM}summary"),
     }
     withdrawn = bool(_WITHDRAWN.search(entry.findtext(f"{_OWN}comment", "")))
-    work = Work.of(item, (entry.findtext(f"{_ATOM}updated", "")[:10],), withdrawn)
+    announced = f"20{identifier.value[:2]}"  # in January, if sent on New Year's Eve
+    work = Work.of(item, (entry.findtext(f"{_ATOM}updated", "")[:10], announced), withdrawn)
     return work._replace(
         years=tuple(range(work.years[0], work.years[-1] + 1)) if work.years else (),  # any version may be meant
         published_as=plain_text(entry.findtext(f"{_OWN}doi", "").split() or entry.findtext(f"{_OWN}journal_ref")),
@@ -74,7 +74,7 @@ def _without_tex(text: str) -> str:
 def _person(name: str) -> dict[str, str]:
     """arXiv does not part a name. The family name starts at a particle such as "van", else it is the last word."""
     words = name.replace(",", " ").split()
-    if _GROUP.search(name) or len(words) < 2:
+    if GROUP.search(name) or len(words) < 2:
         return {"literal": name}
     suffix = words.pop() if len(words) > 2 and words[-1].rstrip(".") in ("Jr", "Sr", "II", "III") else ""
     start = next((index for index, word in enumerate(words) if index and word.islower()), len(words) - 1)

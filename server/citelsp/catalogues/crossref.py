@@ -1,13 +1,14 @@
 """doi.org, which knows every DOI, and Crossref, which knows most papers and their retractions."""
 
 import json
+import re
 from typing import Any
 from urllib.parse import quote
 
 from citelsp.catalogues.connection import Answer, Connection, Pace, Service
 from citelsp.catalogues.work import Work
 from citelsp.identifiers import parse_identifier
-from citelsp.record import rich_text
+from citelsp.record import date_parts, rich_text
 from citelsp.reference import squeezed
 
 _PACE = Pace(0.2)  # doi.org passes most requests on to Crossref
@@ -27,6 +28,8 @@ _TYPES = {
 }
 _NOT_WORKS = frozenset({"component", "peer-review", "grant", "journal", "journal-issue", "journal-volume"})
 _RETRACTIONS = frozenset({"retraction", "partial_retraction", "withdrawal", "removal"})
+_NOTICE = re.compile(r"retract|withdraw|remov|notice|errat|corr[ie]|concern", re.IGNORECASE)
+_YEARS_IN_PRESS = 2
 
 
 def resolve(connection: Connection, doi: str) -> Work | None:
@@ -78,20 +81,27 @@ def _work(message: dict[str, Any]) -> Work:
         item["number"] = str(named)
     if item["type"] == "article-journal":
         item["editor"] = item["publisher"] = None  # the handling editor, whom no style should print
-    dates = tuple(map(message.get, ("published-print", "published-online", "posted")))
-    dates += ((message.get("journal-issue") or {}).get("published-print"),)
-
-    # A notice names the paper under "update-to", and some publishers make the paper its own notice.
-    doi = str(message.get("DOI")).lower()
-    own = [update for update in _listed(message, "update-to") if str(update.get("DOI")).lower() == doi]
+    # A notice names the paper under "update-to", and some publishers make the paper, or its title, the notice.
+    doi, is_notice = str(message.get("DOI")).lower(), _NOTICE.search(title)
+    own = [update for update in _listed(message, "update-to") if str(update.get("DOI")).lower() == doi or not is_notice]
     notices = [update for update in _listed(message, "updated-by") + own if update.get("type") in _RETRACTIONS]
     papers = _listed(message.get("relation") or {}, "is-preprint-of")
     cited_by = message.get("is-referenced-by-count")
-    return Work.of(item, dates, retracted=bool(notices))._replace(
+    return Work.of(item, _other_dates(message), retracted=bool(notices))._replace(
         cited_by=cited_by if isinstance(cited_by, int) else None,
         notice=rich_text(notices[0].get("DOI")) if notices else "",
         published_as=rich_text(papers[0].get("id")) if papers else "",
     )
+
+
+def _other_dates(message: dict[str, Any]) -> tuple[object, ...]:
+    dates = [*map(message.get, ("published-print", "published-online", "posted"))]
+    dates.append((message.get("journal-issue") or {}).get("published-print"))
+    # Some publishers give no date online, but make the DOI on that day. Proceedings may follow their meeting's year.
+    meeting = re.findall(r"\b(?:19|20)\d\d\b", f"{message.get('container-title')} {message.get('event')}")
+    earlier = [*date_parts(message.get("created"))[:1], *map(int, meeting)]
+    issued = date_parts(message.get("issued"))[:1]
+    return (*dates, *(year for year in earlier for last in issued if 0 < last - year <= _YEARS_IN_PRESS))
 
 
 def _listed(message: dict[str, Any], name: str) -> list[dict[str, Any]]:

@@ -5,6 +5,11 @@ from typing import Any, NamedTuple
 
 from citelsp.record import Record, cleaned, date_parts
 
+GROUP = re.compile(  # in the name of an author that is no person
+    r"\b(?:collaborat\w+|consortium|team|group|project|(?-i:AI)|labs?|research|committee|council|investigators|network"
+    r"|organi[sz]ation|institute|society|association|initiative)\b",
+    re.IGNORECASE,
+)
 _RETRACTED = re.compile(r"(?:RETRACTED|WITHDRAWN|Retracted|Withdrawn)(?: (?i:article|chapter))?: *|\[Retracted\] *")
 _MATHS = re.compile(r"(\$\$?)(?!\s)([^$]{1,80})(?<!\s)\1(?!\d)")
 _FONT = re.compile(r"\\(?:math[a-z]+|text(?:rm|it|bf|sc)?|operatorname|boldsymbol|rm|it|bf|cal)\b\s*|\\[,;! ]")

@@ -12,7 +12,7 @@ ZOTERO = Service(
     "Zotero", "CITELSP_ZOTERO_URL", "http://127.0.0.1:23119", Pace(0), is_local=True, patience=60, megabytes=500
 )
 
-_ITEMS = "/api/users/0/items/top"  # without the attachments and notes that hang on them
+_ITEMS = "/api/users/0/items"
 _NOT_WORKS = frozenset({"attachment", "note", "annotation"})
 _TYPES = {
     "journalArticle": "article-journal",
@@ -60,18 +60,22 @@ def library(connection: Connection) -> list[Record]:
     return list(filter(None, items))
 
 
-def _page(connection: Connection, query: dict[str, str | int]) -> tuple[int, list[Record | None]]:
+def _page(connection: Connection, query: dict[str, str | int], part: str = "/top") -> tuple[int, list[Record | None]]:
+    """Asking for "/top" only saves time: it leaves out the attachments and notes that hang on the items."""
+
     def read(answer: Answer) -> tuple[int, list[Record | None]]:
         if answer.status == 403:
             raise CitelspError(
                 "Zotero does not let other programs read its library. In its Settings, under Advanced, turn on "
                 "“Allow other applications on this computer to communicate with Zotero”."
             )
+        if answer.status == 404 and part:
+            return _page(connection, query, "")
         if answer.status == 404:
             raise CitelspError("This Zotero has no local API; it needs version 7 or later.")
         return int(answer.headers.get("total-results", 0)), list(map(_record, json.loads(answer.body)))
 
-    return connection.get(ZOTERO, _ITEMS, read, query, statuses=(200, 403, 404))
+    return connection.get(ZOTERO, _ITEMS + part, read, query, statuses=(200, 403, 404))
 
 
 def _record(item: dict[str, Any]) -> Record | None:

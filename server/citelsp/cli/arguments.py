@@ -113,7 +113,7 @@ def _search_flags(parser: argparse.ArgumentParser) -> None:
 
 def _verify_flags(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "exit status: 0 nothing is wrong, 1 something is, 2 a service could not be asked"
-    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help=_PATHS)
+    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help=f"{_PATHS}; or a bibliography")
     _format_flag(parser, "html", "sarif", "github")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report to FILE")
     _cache_flag(parser)

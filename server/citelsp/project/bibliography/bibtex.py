@@ -24,6 +24,8 @@ _COMMENT_AFTER_FIELD = re.compile(r'(?<=[},"])[ \t]*%.*')
 _LINE_BEFORE_FIELD = re.compile(r'(?<=[}"\d])(?=[ \t]*\r?\n[ \t]*[\w-]+[ \t]*=)')
 _LONE_CR = re.compile(r"\r(?!\n)")
 _KEY = re.compile(r"[{(]\s*([^\s,]{1,80})")
+_SIGNS = {"underscore": "_", "less": "<", "greater": ">"}
+_SPELT_SIGN = re.compile(r"\\text(underscore|less|greater) ?|\$\\?([_<>])\$")  # as exporters write them in a DOI
 _NOT_WORKS = frozenset({"xdata", "control"})
 _VENUES = ("journal", "journaltitle", "booktitle", "school", "institution", "publisher", "howpublished")
 _NOT_INHERITED = frozenset({"title", "subtitle", "shorttitle", "abstract", "keywords", "ids", "doi"})
@@ -194,7 +196,8 @@ def _identifying(fields: Mapping[str, str]) -> str:
     text = " , ".join(label + fields[name] for name, label in labels.items() if name in fields)
     if fields.get("volume", "").startswith("abs/"):  # dblp
         text += f" , arxiv.org/{fields['volume']}"
-    return text.replace("{", "").replace("}", "").replace("\\url", " ").replace("\\textunderscore ", "_")
+    text = text.replace("{", "").replace("}", "").replace("\\url", " ")
+    return _SPELT_SIGN.sub(lambda sign: sign[2] or _SIGNS[sign[1]], text)
 
 
 def _reference(

@@ -1,7 +1,9 @@
 """From an identifier to an entry of the project's bibliography."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,10 +25,12 @@ from citelsp.project.workspace import Workspace
 from citelsp.reference import Reference, same_work, work_marks
 from citelsp.review.diagnostic import Edit
 from citelsp.review.library_entry import destination, destination_in_editor, manager_of, writable_files
+from citelsp.review.lookups.comparing import main_title
 from citelsp.wording import shown_path
 
 _MOST_FILES = 500  # a home folder holds thousands
 _STAND_IN = "~.md"
+_ANY_KEY = re.compile(r"@\w+\s*[{(]\s*([^\s,]+)")  # BibTeX also reads an entry that is broken, or stands after a %
 _REGISTERS = {"doi": "doi.org has no such DOI", "arxiv": "arXiv has no such paper", "pmid": "PubMed has no such paper"}
 
 
@@ -55,9 +59,10 @@ class Shelf(NamedTuple):
     def addition(self, work: Work) -> Addition:
         new, entries = as_reference(work), self.entries
         warning = f"“{new.title}” has been retracted." if work.retracted else ""
-        if known := entry_of(new, entries):
+        if known := entry_of(work, entries):
             return Addition(known, None, warning)
         taken = {key.lower() for entry in entries for key in (entry.key, *entry.aliases)}
+        taken |= set(_ANY_KEY.findall(self.text.lower()))
         taken |= {entry.key.lower() for entry in libraries(self.manuscript).references if not same_work(entry, new)}
         neighbours = [entry for entry in entries if entry.path == self.path] or entries
         new = replace(new, key=new_key(new, neighbours, taken))
@@ -83,7 +88,7 @@ def shelf_of(manuscript: Manuscript) -> Shelf:
 
 def addition_to(manuscript: Manuscript, work: Work) -> Addition:
     """A work that is there already needs no file that may be written to."""
-    known = entry_of(as_reference(work), references(manuscript))
+    known = entry_of(work, references(manuscript))
     return (Shelf(manuscript, known.path or manuscript.root) if known else shelf_of(manuscript)).addition(work)
 
 
@@ -111,11 +116,14 @@ def entry_named(identifier: Identifier, entries: Iterable[Reference]) -> Referen
     return next((entry for entry in entries if getattr(entry, identifier.scheme) == identifier.value), None)
 
 
-def entry_of(new: Reference, entries: Iterable[Reference]) -> Reference | None:
+def entry_of(work: Work, entries: Iterable[Reference]) -> Reference | None:
     """The paper serves for its preprint. One who asks for the paper does not want the preprint."""
-    marks = set(work_marks(new))
+    new = as_reference(work)
+    forms = product({new.title, main_title(new.title)}, {new.year, *map(str, work.years)})
+    ways = [replace(new, title=title, year=year) for title, year in forms]  # in which an entry may give it
+    marks = {mark for way in ways for mark in work_marks(way)}
     alike = (entry for entry in entries if not marks.isdisjoint(work_marks(entry)))
-    return next((entry for entry in alike if same_work(new, entry, any_version=new.is_preprint)), None)
+    return next((entry for entry in alike for way in ways if same_work(way, entry, any_version=new.is_preprint)), None)
 
 
 def manuscripts_at(workspace: Workspace, folder: Path) -> list[Manuscript]:

@@ -3,12 +3,16 @@
 import re
 from difflib import SequenceMatcher
 
-from citelsp.catalogues.work import without_retraction_mark
+from citelsp.catalogues.work import GROUP, without_retraction_mark
+from citelsp.project.bibliography.bibtex import written_fields
 from citelsp.reference import Reference, same_family, squeezed
 
 _ALIKE, _NEARLY_EQUAL = 0.75, 0.93
 _SHORTEST_PART = 12  # letters; a shorter title turns up inside another by chance
 _SUBTITLE = re.compile(r"[:?.] | [-–—] ")
+_SEQUEL = re.compile(r"\d|\b(?:[IVX]+|(?i:part|reply|response|comment|correction|erratum|supplement\w*))\b")
+_BRACED_AUTHOR = re.compile(r'\bauthor\s*=\s*[{"]\s*\{[^{},]+\}\s*(?:[}"]|and\b)', re.IGNORECASE)
+_LOST_LETTER = re.compile("[?\ufffd]")  # old records have these for accented ones
 _SAY_NOTHING = frozenset({"the", "of", "on", "in", "and", "for", "proceedings", "proc", "annual", "international"})
 
 
@@ -23,6 +27,12 @@ def has_title(entry: Reference, found: Reference) -> bool:
     return min(len(one), len(other)) >= _SHORTEST_PART and (one == other_head or other == one_head)
 
 
+def main_title(title: str) -> str:
+    """Without a subtitle, unless that may be all that tells two works apart."""
+    head = _SUBTITLE.split(title)[0]
+    return head if len(squeezed(head)) >= _SHORTEST_PART and not _SEQUEL.search(title, len(head)) else title
+
+
 def is_another_work(entry: Reference, found: Reference) -> bool:
     """`found` is what the entry's identifier leads to."""
     one, other = squeezed(entry.title), squeezed(without_retraction_mark(found.title))
@@ -33,9 +43,18 @@ def is_another_work(entry: Reference, found: Reference) -> bool:
     if one in other or other in one:
         return min(len(one), len(other)) < _SHORTEST_PART and not has_first_author(entry, found)
     is_translated = one.isascii() != other.isascii() and not (set(one) & set(other)) - set("0123456789")
-    # arXiv gives the latest version's title, and authors rename their papers.
-    is_renamed = found.is_preprint and has_first_author(entry, found) and shares_words(entry.title, found.title)
+    is_renamed = has_versions(found) and has_first_author(entry, found) and shares_words(entry.title, found.title)
     return not (is_translated or is_renamed or is_its_book(entry, found))
+
+
+def has_versions(found: Reference) -> bool:
+    """Its identifier leads to the latest, which may have another title."""
+    return found.is_preprint or is_released(found)
+
+
+def is_released(found: Reference) -> bool:
+    """Its record has the year of the latest release alone."""
+    return (found.item or {}).get("type") in ("software", "dataset")
 
 
 def is_its_book(entry: Reference, found: Reference) -> bool:
@@ -44,21 +63,23 @@ def is_its_book(entry: Reference, found: Reference) -> bool:
 
 
 def has_first_author(entry: Reference, found: Reference) -> bool:
-    """Also if either names none, or if a consortium stands first on one side only."""
+    """Also if either names none, or if an organisation stands first on one side only."""
     people = (found.item or {}).get("author") or []
-    if not entry.authors or not people:
+    if not entry.authors or not people or _is_by_organisation(entry):
         return True
     if not entry.kind:
         return any(squeezed(name) in _free_text(entry) for name in found.authors[:1])
     first = entry.authors[0]
     # "Yann Le Cun" is parted in several ways, and East Asian names are typed in either order.
     names = [*found.authors[: 1 + ("literal" in people[0])], people[0].get("given", "")]
-    if any(_is_name(first, name) for name in names if name):
+    # Nor is every name typed as BibTeX wants it: "Holm IA", "Holm et al."
+    typed = re.split(r"[,;]| and ", written_fields(entry.raw).get("author", ""))[0] if entry.raw else first
+    if any(_is_name(first, name) for name in names if name) or (typed and _is_name(typed, found.authors[0])):
         return True
     return (
         squeezed(first).isascii() != squeezed(found.authors[0]).isascii()
         or ("literal" in people[0] and not any(same_family(first, name) for name in found.authors))
-        or (" " in first and any(same_family(name, found.authors[0]) for name in entry.authors[1:2]))
+        or (bool(_LOST_LETTER.search(found.authors[0])) and _likeness(first, found.authors[0]) >= _ALIKE)
     )
 
 
@@ -81,6 +102,12 @@ def has_venue(entry: Reference, found: Reference) -> bool:
 def shares_words(one: str, other: str) -> bool:
     words = [{squeezed(word)[:6] for word in re.findall(r"\w{4,}", text)} for text in (one, other)]
     return 3 * len(words[0] & words[1]) >= min(map(len, words))
+
+
+def _is_by_organisation(entry: Reference) -> bool:
+    people = (entry.item or {}).get("author")
+    is_literal = isinstance(people, list) and any(isinstance(one, dict) and "literal" in one for one in people[:1])
+    return bool(entry.kind and (is_literal or GROUP.search(entry.authors[0]) or _BRACED_AUTHOR.search(entry.raw)))
 
 
 def _is_name(typed: str, name: str) -> bool:

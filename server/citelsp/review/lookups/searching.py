@@ -82,7 +82,7 @@ def search(
     if faults and not found:
         raise CitelspError(" ".join(faults))
     order = best_first([reference for _, reference in found], [work.cited_by for work, _ in found], words, sentence)
-    known = [entry_of(reference, entries) for _, reference in found]
+    known = [entry_of(work, entries) for work, _ in found]
     return [Result(*found[row], entry.key if (entry := known[row]) else None) for row in order], faults
 
 

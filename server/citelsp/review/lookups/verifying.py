@@ -1,7 +1,10 @@
 """Looking up each cited entry. Only an identifier can be shown not to exist, so no work is ever called fake."""
 
+import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from citelsp.catalogues.catalogue import Catalogue
@@ -9,21 +12,27 @@ from citelsp.catalogues.connection import Unavailable
 from citelsp.catalogues.work import Work
 from citelsp.identifiers import Identifier
 from citelsp.project.bibliography.reading import references
+from citelsp.project.files import BIBLIOGRAPHY_LIMIT
+from citelsp.project.workspace import Workspace
 from citelsp.prose.document import Document
 from citelsp.reference import Reference, same_family
 from citelsp.review.diagnostic import Diagnostic, Rule
-from citelsp.review.draft import Draft
+from citelsp.review.draft import Draft, prepare
 from citelsp.review.keys import at_entry
 from citelsp.review.lookups import comparing
 from citelsp.review.lookups.adding import as_reference
 
 Verdict = tuple[Rule, str]
+Wanted = tuple[Draft, Reference]
 
 _ROWS = 8
 _TELLING_TITLE = 5  # words; works by different people seldom share a longer one
 _WEB_PAGES = frozenset({"online", "www", "electronic", "software"})
 _PAPERS = frozenset({"article", "inproceedings", "conference"})
+# A paper of the same title and author is another work than one of these.
 _BOOKS = frozenset({"book", "mvbook", "inbook", "incollection", "collection", "manual", "booklet"})
+_BOOKS |= {"thesis", "phdthesis", "mastersthesis", "report", "techreport"}
+_PUBLISHERS_LINK = re.compile(r"https?://(?![\w.]*doi\.org/)\S+")
 
 
 def _rule(code: str, title: str, noun: str, advice: str) -> Rule:
@@ -45,11 +54,11 @@ class Verification(NamedTuple):
     faults: list[str]
 
 
-def verify(drafts: Sequence[Draft], catalogue: Catalogue, progress: Callable[[str, float], None]) -> Verification:
-    cited = {(entry.path, entry.key): (draft, entry) for draft in reversed(drafts) for entry in _cited(draft)}
+def verify(wanted: Sequence[Wanted], catalogue: Catalogue, progress: Callable[[str, float], None]) -> Verification:
+    cited = {(entry.path, entry.key): (draft, entry) for draft, entry in reversed(wanted)}
     catalogue.expect(filter(None, (_identifier(entry) for _, entry in cited.values())))
     found, faults = [], []
-    for done, (draft, entry) in enumerate(cited.values()):
+    for done, (draft, entry) in enumerate(reversed(cited.values())):
         progress("Looking up references", done / len(cited))
         try:
             for rule, message in _verdicts(catalogue, entry):
@@ -66,12 +75,20 @@ def without_prose(draft: Draft) -> Draft:
     return replace(draft, document=Document(), memo={})
 
 
-def _cited(draft: Draft) -> list[Reference]:
+def all_in(workspace: Workspace, path: Path) -> tuple[Draft, list[Wanted]]:
+    """The entries of a bibliography file, and a manuscript that stands in for those that use it."""
+    workspace.files.read(path, BIBLIOGRAPHY_LIMIT)  # it raises what is wrong
+    stand_in = path.with_name(f"{path.name}.md")
+    draft = prepare(workspace.with_buffer(stand_in, f"---\nbibliography: {json.dumps(path.name)}\n---\n"), stand_in)
+    return draft, [(draft, entry) for entry in references(draft.manuscript) if entry.path == path]
+
+
+def cited_in(draft: Draft) -> list[Wanted]:
     keys = {key for one in (*draft.document.citations, *draft.document.listed) for key in one.keys}
     entries = references(draft.manuscript)
     loose = {key.lower() for key in keys - {entry.key for entry in entries}}
     return [
-        entry
+        (draft, entry)
         for entry in entries
         if entry.path and (not keys.isdisjoint((entry.key, "*", *entry.aliases)) or entry.key.lower() in loose)
     ]
@@ -88,7 +105,9 @@ def _verdicts(catalogue: Catalogue, entry: Reference) -> Iterator[Verdict]:
         return
     named = f"the DOI {entry.doi}" if entry.doi else str(identifier)
     work = catalogue.find(identifier)
-    if work is None:
+    if _is_guessed(entry) and (work is None or comparing.is_another_work(entry, as_reference(work))):
+        yield from _verdicts(catalogue, replace(entry, doi=""))
+    elif work is None:
         yield NOT_FOUND, f"gives {named}, which does not exist.{_hint(catalogue, entry)}"
     elif "title" not in work.record:
         yield UNVERIFIED, f"could not be verified: {named} exists, but has no title on record."
@@ -98,10 +117,16 @@ def _verdicts(catalogue: Catalogue, entry: Reference) -> Iterator[Verdict]:
         # An entry for the paper may name its preprint too, which has a year of its own.
         is_its_preprint = found.is_preprint and not entry.is_preprint
         if not comparing.is_its_book(entry, found):
-            yield from _differences(entry, work, with_year=not is_its_preprint)
+            yield from _differences(entry, work, with_year=not (is_its_preprint or comparing.is_released(found)))
         if entry.doi and not work.retracted and (fuller := catalogue.at_crossref(entry.doi)):
             work = fuller._replace(published_as=fuller.published_as or work.published_as)
         yield from _standing(catalogue, entry, work)
+
+
+def _is_guessed(entry: Reference) -> bool:
+    """Its DOI is only part of a publisher's link, which may go on after it, or hold one that was never registered."""
+    prefix, written = entry.doi.partition("/")[0], entry.raw or str(entry.item)
+    return prefix in written and prefix not in _PUBLISHERS_LINK.sub("", written)
 
 
 def _by_title(catalogue: Catalogue, entry: Reference) -> Iterator[Verdict]:
