@@ -29,7 +29,7 @@ def test_the_ci_page_takes_the_address_and_the_commit_from_the_clone(run, reposi
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     run("git", *identity, "commit", "--allow-empty", "-m", "First", cwd=clone)
     run("git", "remote", "add", "origin", address, cwd=clone)
-    commit, page = run("git", "rev-parse", "HEAD", cwd=clone).strip(), (repository / "docs/ci.md").read_text()
+    commit, page = run("git", "rev-parse", "HEAD", cwd=clone).strip(), (repository / "docs/command-line.md").read_text()
     for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL):
         if "rev-parse" in block:
             run("bash", "-ec", block, cwd=tmp_path, env=with_server | {"HOME": str(tmp_path)})

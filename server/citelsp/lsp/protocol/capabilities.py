@@ -1,4 +1,4 @@
-"""What the server offers. docs/protocol.md describes it."""
+"""What the server offers. docs/interfaces.md describes it."""
 
 from lsprotocol import types
 
