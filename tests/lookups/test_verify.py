@@ -1,5 +1,6 @@
 import pytest
 
+from tests.formats.word_files import paragraph, word_file
 from tests.lookups.services import Reply, paper
 from tests.project.layouts import document
 
@@ -121,6 +122,18 @@ def test_it_has_the_formats_of_check(citelsp, cite, form):
     cite("retracted")
     outcome = citelsp("verify", "--format", form)
     assert outcome.status == 1 and "has been retracted" in outcome.out and "refs.bib" in outcome.out
+
+
+def test_the_typed_list_of_a_word_file(citelsp, tmp_path):
+    texts = [
+        "Tides turn [1, 2].",
+        "References",
+        "[1] Holm I, Sorlie A (2019) Kestrel: a solver for tidal flow. J Coast Flow 12:31.",
+        "[2] Weber C (1998) Moon tides. Sails 1:2. https://doi.org/10.5555/none",
+    ]
+    (tmp_path / "a.docx").write_bytes(word_file(*map(paragraph, texts)))
+    problems = citelsp("verify", str(tmp_path / "a.docx"), "--format", "json").json["problems"]
+    assert [(one["key"], one["line"], one["code"]) for one in problems] == [("ref2", 4, "reference-not-found")]
 
 
 def test_bibitems_are_read_with_care(citelsp, write):

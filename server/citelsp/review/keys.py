@@ -165,6 +165,9 @@ def at_citation(draft: Draft, citation: Citation, key: str) -> tuple[Span, Sente
 def at_entry(draft: Draft, entry: Reference) -> list[tuple[Path, Span, Sentence]]:
     """Of its key, and then of each of its repeats."""
     places = key_spans(draft.manuscript.files, entry)
+    if not entry.kind and places == [(entry.path, Span(0, 0))]:  # a list typed in Word has no keys to find
+        items = ((path, item.offset) for path, item in draft.manuscript.bibitems if item.key == entry.key)
+        places = [(path, Span(offset, offset)) for path, offset in items][:1] or places
     quoted = f"{entry.key}: {entry.title}" if entry.title else entry.key
     return [(path, span, stand_in(quoted, span.start)) for path, span in places]
 

@@ -11,8 +11,7 @@ from citelsp.cli.output_file import output_path, write_report
 from citelsp.cli.progress import ProgressLine
 from citelsp.cli.reports.report import Entry, FileReport, Report
 from citelsp.cli.status import Status
-from citelsp.project.files import BIBLIOGRAPHY_SUFFIXES
-from citelsp.review import absolute
+from citelsp.review import BIBLIOGRAPHY_SUFFIXES, absolute
 from citelsp.review.inputs import Inputs
 from citelsp.review.lookups import Catalogue
 from citelsp.review.lookups.verifying import RULES, UNVERIFIED, all_in, cited_in, verify, without_prose

@@ -86,6 +86,8 @@ def all_in(workspace: Workspace, path: Path) -> tuple[Draft, list[Wanted]]:
 def cited_in(draft: Draft) -> list[Wanted]:
     keys = {key for one in (*draft.document.citations, *draft.document.listed) for key in one.keys}
     entries = references(draft.manuscript)
+    if not keys:  # citations that are typed, as in Word, stand for the whole of a typed list
+        keys = {entry.key for entry in entries if not entry.kind and entry.path == draft.path}
     loose = {key.lower() for key in keys - {entry.key for entry in entries}}
     return [
         (draft, entry)
