@@ -76,14 +76,20 @@ export class Workbench {
     await (await this.sees(".quick-input-list .monaco-list-row", label)).click();
   }
 
-  private async quickOpen(typed: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(typed);
-  }
-
+  /** An editor that is still loading takes the focus, which closes the palette; hence the retries. */
   async command(title: string): Promise<void> {
-    await this.quickOpen(`>${title}`);
-    await this.pick(title);
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first();
+    await eventually(`the command "${title}"`, async () => {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.page.locator(".quick-input-box input").fill(`>${title}`, { timeout: 10_000 });
+        await row.click({ timeout: 20_000 });
+        return true;
+      } catch {
+        await this.page.keyboard.press("Escape");
+        return false;
+      }
+    });
   }
 
   async open(name: string): Promise<void> {
