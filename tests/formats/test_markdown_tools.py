@@ -114,3 +114,8 @@ def test_a_citation_goes_where_it_breaks_nothing(marked):
 def test_prose_in_raw_latex_is_not_checked_since_pandoc_cites_nothing_there():
     source = f"\\begin{{quote}}\n{SILT}\n\n{SILT}\n\\end{{quote}}\n\nLakes trap it\\footnote{{{SILT}}}."
     assert [sentence.skipped for sentence in MARKDOWN.parse(source).sentences] == [RAW_CODE, RAW_CODE, None, RAW_CODE]
+
+
+@pytest.mark.parametrize("shown", ["", "(Reed, 2020)"])
+def test_a_citation_for_nbconvert(shown):
+    assert read(f'Rivers carry silt <cite data-cite="a">{shown}</cite>.') == [f"{SILT}|"]

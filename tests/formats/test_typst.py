@@ -168,13 +168,17 @@ fig-2020:
 """
 
 
+def test_a_citation_in_any_argument_counts():
+    assert read("Rivers carry silt #see[@a][and more].") == ["Rivers carry silt and more.|"]
+
+
 def test_a_chapter_knows_its_root_its_labels_and_its_bibliography(tmp_path):
     files = {
         "main.typ": '#import "lib.typ": *\n#show: paper.with(bib: "data/works.yml", people: yaml("people.yml"))\n'
-        '#for name in ("a", "b") { include "parts/" + name + ".typ" }\n// #include "old.typ"',
+        '#let parts = ("a", "b")\n#for name in parts { include "parts/" + name + ".typ" }\n// #include "old.typ"',
         "lib.typ": "#let see(key) = cite(key)",
         "parts/a.typ": "Figs hold DNA @fig-2020. It is shown in @map. Figs are fruit #see(<x>).",
-        "parts/b.typ": '#figure([]) <map>\n#include "/parts/c.typ"\n#include "gone.typ"',
+        "parts/b.typ": '#figure([]) <map>\n#for n in ("c",) { include "/parts/" + n + ".typ" }\n#include "gone.typ"',
         "parts/c.typ": SILT,
         "old.typ": "This is not included.",
         "data/works.yml": HAYAGRIVA,

@@ -72,6 +72,7 @@ def test_a_field_cites_the_work_that_it_holds(draft, citation):
     "citation",
     [
         *(" (Reed 2020)", " [3]", " {Reed, 2020 #12}", " [@reed]", run("3", RAISED) + run(",4", RAISED)),
+        *(" (Rivers Agency [RA], 2020)", " (Reed, 1890/1950)", " (Reed 2020 p. 4)"),
         *(field("ADDIN ZOTERO_ITEM CSL_CITATION {cut short"), field("ADDIN PAPERS2_CITATIONS <citation/>")),
     ],
 )
@@ -148,6 +149,18 @@ def test_headings_that_are_set_by_hand():
         "We thank them all.",
     ]
     assert read(title_page, *map(paragraph, texts)) == [SILT]
+
+
+def test_a_sentence_may_open_like_a_caption_or_a_heading():
+    sentences = ["Fig. 1 shows a river.", "Table 2.1 lists the rivers.", "Appendix A lists the rivers."]
+    assert read(*map(paragraph, sentences)) == sentences
+    captions = [paragraph(f"{label} {SILT}") for label in ("Figure 2.1:", "Fig. S3-1.", "S1 Fig.", "Table A.1 |")]
+    assert read(*captions, paragraph(f"Figure 4 {SILT}", style="Caption")) == [SILT] * 5
+
+
+@pytest.mark.parametrize("opening", [["Introduction", SILT], [f"{SILT} {SILT}"]])
+def test_what_stands_before_a_closing_summary_is_no_title_page(opening):
+    assert SILT in read(*map(paragraph, opening), paragraph("Summary", style="berschrift1"))
 
 
 def test_the_rules_that_need_no_model(draft):

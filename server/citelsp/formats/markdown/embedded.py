@@ -58,6 +58,8 @@ def angle_bracket(scan: Masking, start: int) -> int | None:
     if not tag or BLANK_LINE.search(tag[0]) or (" " in tag[0].rstrip(" />") and "=" not in tag[0] and len(tag[2]) < 3):
         return scan.overwrite(start, "=")  # so that pyromark sees no HTML of its own
     name = tag[2].lower()
+    if "data-cite=" in tag[0] and (closer := scan.file.partner(_element(name), *tag.span())):  # as nbconvert cites
+        return scan.insert(start, closer[1], lambda first, last: scan.out.footnote(first, last, cited=True))
     if not tag[1] and _OPAQUE_TAGS.fullmatch(name) and (closer := scan.file.partner(_element(name), *tag.span())):
         if name in ("code", "kbd", "math"):
             return scan.word(start, closer[1], code_word(text[tag.end() : closer[0]]))

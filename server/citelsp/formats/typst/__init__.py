@@ -17,6 +17,7 @@ from citelsp.prose.sentence import Citation, Span
 from citelsp.prose.switches import IGNORE_FILE
 
 _OPEN_KEY = re.compile(rf"(?:(?<![\\\"])@|cite[\w-]*\((?:\s*<{LABEL}>,)*\s*<)((?:{LABEL})?)\Z")
+_COMPUTED_PATH = re.compile(r'(?:#|[{;] *|\n +)include[ (]+(?:\w|"[^"\n]*" *\+)')
 _REST = re.compile(r"[\w:.-]*(?<![.:])|")
 _NOT_MARKUP = re.compile(r"(?<!:)//[^\n]*\Z|/\*(?!.*\*/)|\A[^`]*(?:`[^`]*`[^`]*)*`[^`]*\Z", re.DOTALL)
 
@@ -35,6 +36,11 @@ class Typst(Format):
         text, start = with_plain_newlines(source), int(source.startswith("\ufeff"))
         cache = block_cache(self.name, prose)
         return cache.walk(text, start, definitions, lambda at: reader.read_block(text, at, definitions, prose))
+
+    def outline(self, source: str, definitions: Definitions = NO_DEFINITIONS) -> Outline:
+        """The search for a chapter's root has no definitions yet, so the file's own must do for its paths."""
+        found = super().outline(source, definitions)
+        return found if definitions or not _COMPUTED_PATH.search(source) else super().outline(source, found.definitions)
 
     def include_paths(self, include: Include, includer: Includer) -> Iterator[Path]:
         """A path that starts with a slash is from the root's folder, or that which the compiler is given."""

@@ -91,9 +91,8 @@ class Evaluation:
             self._define(value)
 
     def _loop(self, terms: Sequence[Node]) -> None:
-        if len(terms) > 3 and terms[3].kind == "(":
-            values = filter(None, map(sole, terms[3].children))
-            self._loops[terms[1].name] = [value.name for value in values if value.kind in ("string", "number")]
+        if len(terms) > 3:
+            self._loops[terms[1].name] = declarations.values(self._out, terms[3])
         self.skim(terms[4:])
 
     def _branches(self, terms: Sequence[Node]) -> None:
@@ -212,9 +211,11 @@ class Evaluation:
         self.skim([Node("{", item.start, item.end, "", [item]) for item in items])
 
     def _inline(self, given: Sequence[Node], start: int, end: int) -> None:
-        """Only the last argument is the body: one before it is a colour, a size or the like."""
-        opens_paragraph = self._out.is_blank
+        """Only the last argument is the body: one before it is a colour, a size, or a citation that it annotates."""
+        opens_paragraph, first = self._out.is_blank, len(self._out.events)
         self._skim_items(given[:-1])
+        if self._out.cites(first):
+            self._out.footnote(start, start + 1, cited=True)
         for item in given[-1:]:
             value = sole(item)
             if value and value.kind == "content":

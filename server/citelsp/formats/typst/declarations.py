@@ -16,6 +16,7 @@ from citelsp.prose.writer import Writer
 # A `Macro`'s signature says what a name stands for.
 WORDS = "words"  # its body is what it prints, and its defaults the keys that it cites
 PASSAGE = "passage"  # sentences, which are read where they are written
+LIST = "list"  # of plain values, which are its defaults
 FUNCTION = "function"  # its defaults are the functions that it calls; its body is "narrative" if it cites so
 
 Loops = Mapping[str, Sequence[str]]  # the strings that each loop's variable runs through
@@ -74,6 +75,8 @@ def define(out: Writer, target: Node, value: Sequence[Node], source: str) -> str
     is_procedure = target.kind == "call" and value[0].kind not in ("content", "string")
     if takes_arguments or is_procedure or (value[0].kind in ("call", "name") and _is_function(value[0].name)):
         macro = _function(target, value, nodes)
+    elif len(value) == 1 and value[0].children[1:] and len(listed := values(out, value[0])) == len(value[0].children):
+        macro = Macro("", LIST, listed)
     elif (words := _words(value[0], source)).count(" ") < _MOST_WORDS:
         keys = tuple(node.name for node in nodes if node.kind in ("reference", "label") and node.name)
         macro = Macro(words, WORDS, keys)
@@ -81,6 +84,14 @@ def define(out: Writer, target: Node, value: Sequence[Node], source: str) -> str
         macro = Macro("", PASSAGE)
     out.events.append(Defined(target.start, f"let:{target.name}", macro))
     return macro.signature
+
+
+def values(out: Writer, array: Node) -> tuple[str, ...]:
+    """The strings and numbers of an array, which may be given by its name."""
+    if array.kind == "name":
+        return tuple(macro.defaults) if (macro := meaning(out, array.name)) and macro.signature == LIST else ()
+    found = (sole(item) for item in array.children if array.kind == "(" and not item.name)
+    return tuple(value.name for value in found if value and value.kind in ("string", "number"))
 
 
 def _is_function(name: str) -> bool:

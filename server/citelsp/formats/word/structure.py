@@ -13,16 +13,19 @@ _NOT_PROSE = re.compile(
     r"|table of |source ?code|^code|preformatted"
 )
 _ENTRY_STYLE = re.compile(r"bibliograph|(?<!note )(?<!annotation )references?(?: ?(?:item|list|text))?$")
-CAPTION_LABEL = re.compile(
-    r"\s*(?:(?:Supp\w*\.?|Extended Data|S\d+) )?(?i:fig(?:ure|\.)?|table|scheme|box)"
-    r"\s?(?:S?\d+[a-zA-Z]?)?\s?[.:|–—]"
+_LABEL = (
+    r"\s*(?:(?:Supp\w*\.?|Extended Data|S\d+) )?(?i:figure|fig\.(?=\s?[A-Z]?\.?\d)|fig|table|scheme|box)"
+    r"(?:\s?[A-Z]?\.?\d+(?:[.–-]\d+)*[a-zA-Z]?)?"
 )
+_MARKED_LABEL = re.compile(rf"(?>{_LABEL})\s?[.:|–—]")  # "Fig. 1 shows" and "Table 2.1 lists" open a sentence
+CAPTION_LABEL = re.compile(rf"(?>{_LABEL})(?:\s?[.:|–—]|(?<=\d)(?=\s+[A-Z]))")
 _SECTION = re.compile(
     r"(?:[\dIVX]+\.?\s+)?(?:introduction|background|main(?: text)?|(?:materials? (?:and|&) )?methods?|results"
     r"|(?:results (?:and|&) )?discussion|conclusions?|(?:figure )?(?:legends|captions)|figures|tables"
-    r"|appendix\b.{0,60})[.:]?",
+    r"|appendix\b(?!.{5,}\.$).{0,60})[.:]?",
     re.IGNORECASE,
 )
+_SENTENCES = re.compile(r"[a-z)\]]\. [A-Z][a-z]* [a-z]")
 _YEAR = r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)"
 _SURNAME = r"(?:[a-z]{2,3} ){0,2}[A-ZÀ-ÞĀ-ſ][\w'’-]+(?: [A-Z][\w'’-]+)?"
 _ENTRY = re.compile(
@@ -51,10 +54,20 @@ def roles_of(paragraphs: Sequence[Paragraph]) -> list[Role]:
     _mark_reference_lists(paragraphs, roles)
     opening = zip(paragraphs[:_LONGEST_TITLE_PAGE], roles, strict=False)
     first = next((at for at, (paragraph, role) in enumerate(opening) if _ends_title_page(paragraph, role)), 0)
-    # What cites is no title page, but an introduction without a heading.
-    if not any(piece.kind == "citation" for paragraph in paragraphs[:first] for piece in paragraph.pieces):
+    if not any(_is_main_text(paragraphs[at], roles[at], paragraphs[first].text) for at in range(first)):
         roles[:first] = [role._replace(region=role.region or "title page") for role in roles[:first]]
     return roles
+
+
+def _is_main_text(paragraph: Paragraph, role: Role, next_heading: str) -> bool:
+    """A summary may also come last, and an introduction may have no heading."""
+    words = paragraph.text.split()
+    is_prose = _SENTENCES.search(paragraph.text) and 2 * sum(map(str.islower, words)) > len(words)
+    return bool(
+        any(piece.kind == "citation" for piece in paragraph.pieces)
+        or (role.kind == "heading" and _SECTION.fullmatch(paragraph.text.strip()))
+        or (is_prose and next_heading.strip().lower().startswith("summary"))
+    )
 
 
 def _ends_title_page(paragraph: Paragraph, role: Role) -> bool:
@@ -69,7 +82,7 @@ def _own_role(paragraph: Paragraph) -> Role:
         return Role("none")
     if paragraph.place == "contents" or _NOT_PROSE.search(style):
         return Role("none")
-    if "caption" in style or "legend" in style or (CAPTION_LABEL.match(text) and not paragraph.level):
+    if "caption" in style or "legend" in style or (_MARKED_LABEL.match(text) and not paragraph.level):
         return Role("caption")
     if paragraph.place != "table" and text and (level := _heading_level(paragraph, text)):
         return Role("heading", level)
