@@ -35,6 +35,15 @@ TERMS = r"""\newglossaryentry{w}{name={wadi}, plural=widyan, first={dry river (w
         (r"\def\Nile/{the Nile}\Nile/ mud", "the Nile mud"),
         (r"\def\word#1 {#1s }\word stone and mud", "stones and mud"),
         ("\\long\\def\\cut#1\\endcut{}mud\\cut Old.\n\nWords.\\endcut", "mud"),
+        ("\\long\\def\\/*#1*/{}mud\\/* Old.\n\nWords. */", "mud"),
+        (r"\AtBeginDocument{\def\wet{wet mud}Not prose here.}\wet{}", "wet mud"),
+        (TERMS + r"\gls+{w}, \glshyperlink{o}", "wadi, oxbow lake"),
+        (r"\SaveVerb{a}|%{|mud and \pyv{numpy}", "mud and numpy"),
+        (r"\DeclareTotalTCBox{\code}{v}{colback=red}{\texttt{#1}}\code|a % b| too", "X too"),
+        (r"\documentclass{agujournal2018}\replaced{sand}{mud}", "mud"),
+        (r"\documentclass{agujournal2019}\replaced{mud}{sand}", "mud"),
+        (r"\revised{wet mud}", "wet mud"),
+        (r"\only <\thestep>{wet}\onslide<\value{step}->mud", "wet mud"),
         (r"\NewDocumentCommand{\pair}{r() m}{#1 #2}\pair(wet){mud}", "wet mud"),
         (r"\let\code\verb \code|a%{| too", "X too"),
         (r"\newcommand{\code}{\verb}\code+numpy+ too", "numpy too"),
@@ -84,6 +93,11 @@ def test_raised_numbers_are_a_citation(raised):
     assert read(f"Rivers carry silt{raised} Lakes trap it.") == [f"{SILT}|", "Lakes trap it."]
 
 
+def test_a_number_raised_after_a_short_word_cites_unless_that_is_a_unit():
+    assert read(r"Rivers carry mud\textsuperscript{3}.") == ["Rivers carry mud.|"]
+    assert read(r"It covers ten deg\textsuperscript{2}.") == ["It covers ten deg2."]
+
+
 @pytest.mark.parametrize(
     "hidden",
     [
@@ -91,6 +105,8 @@ def test_raised_numbers_are_a_citation(raised):
         "  <<>>=\n# HIDDEN\n<<b>>=\n<<a>>\n# HIDDEN\n  @",
         "\\let\\code\\verbatim\\let\\endcode\\endverbatim\\begin{code}HIDDEN\\end{code}",
         "\\NewTCBListing{code}{O{}}{listing only}\\begin{code}HIDDEN\\end{code}",
+        "<<a>>=\n# HIDDEN\n@ HIDDEN",
+        "\\mode<presentation>\\usetheme{HIDDEN}\\againframe<2>{HIDDEN}",
         "<<left open>>=\n# HIDDEN",
         "\\begin{frame}<2>[t]{Why are they hidden?}{HIDDEN}\\begin{block}<2->{HIDDEN}\\end{block}\\end{frame}",
         "\\frametitle<1>{HIDDEN}\\note<2>[item]{HIDDEN}",
@@ -114,6 +130,9 @@ def test_what_is_not_prose(hidden):
         r"\begin{table}\tbl{CAPTION}{\begin{tabular}{l}CELL\end{tabular}}\end{table}",
         r"\topcaption{CAPTION}\begin{supertabular}{l}CELL\end{supertabular}",
         r"\begin{lstlisting}[caption={[Short]CAPTION}] CELL \end{lstlisting}",
+        r"\begin{table}\begin{tabular}{l}CELL\end{tabular}\tablefoot{CAPTION}\end{table}",
+        r"\begin{NiceTabular}{l} CELL\tabularnote{CAPTION} \end{NiceTabular}",
+        "<<a>>=\nkable(head(x), caption = 'Rivers carry silt~\\\\cite{a}.') # CELL\n@",
         r"\lstinputlisting[caption={CAPTION}]{a.c}",
         "<<a, fig.cap='Rivers carry silt~\\\\cite{a}.', echo=FALSE>>=\n# CELL\n@",
     ],
@@ -185,6 +204,10 @@ def test_several_bibliographies(source, paths):
             "<<child=file.path('x', 'a.Rnw')>>=\n@\n\\Sexpr{knit_child('b.Rnw')}\\SweaveInput{c.Rnw}",
             "x/a.Rnw b.Rnw c.Rnw",
         ),
+        (r"\foreach \n in {a,...,c} {\def\file{x/\n}\input{\file}}", "x/a x/b x/c"),
+        (r"\pgfplotsforeachungrouped \n in {1,2} {\input{\n}}", "1 2"),
+        (r"\forloop{n}{1}{\value{n} < 4}{\input{part\arabic{n}}}", "part1 part2 part3"),
+        (r"\def\load#1{\IfFileExists{#1}{\input{#1}}{There is no such file as that.}}\load{a}", "a"),
         (r"\loadglsentries[main]{terms}", "terms"),
     ],
 )

@@ -29,7 +29,11 @@ def test_markup_reads_as_words(written, words):
 
 
 @pytest.mark.parametrize(
-    "hidden", ["%%\nHIDDEN\n\nHIDDEN\n%%", "%% HIDDEN\nHIDDEN %%", "%% HIDDEN", "^block-1", "![[Another note]]"]
+    "hidden",
+    [
+        *("%%\nHIDDEN\n\nHIDDEN\n%%", "%% HIDDEN\nHIDDEN %%", "%% HIDDEN", "^block-1", "![[Another note]]"),
+        "::: {.content-hidden}\nHIDDEN\n\n::: note\nHIDDEN\n:::\n\nHIDDEN\n:::",
+    ],
 )
 def test_what_is_not_prose(hidden):
     hidden = hidden.replace("HIDDEN", "These words are hidden [@a].")
@@ -43,6 +47,8 @@ def test_what_is_not_prose(hidden):
         ("```{conjecture a}\nSILT\n```", "body"),
         ("```{block2, type='note'}\nSILT\n```", "body"),
         ("[SILT]{.insertion}", "body"),
+        ('::: {.content-hidden when-format="pdf"}\nSILT\n:::', "body"),
+        ('```{r}\nknitr::kable(head(x), caption = "SILT")\n```', "caption"),
         ("Rivers carry silt [[@a|Okoro 2020]].", "body"),
         ("(ref:a-b) SILT", "caption"),
         ("Table: (\\#tab:a) SILT", "caption"),
@@ -64,7 +70,18 @@ def test_a_doubled_backslash_in_a_chunks_caption_is_one():
     assert read('```{r, fig.cap="Silt as in Table \\\\@ref(tab:a)."}\n```') == ["Silt as in Table 1."]
 
 
-@pytest.mark.parametrize("raised", ["$^{3,4}$", "{sup}`3`", "^[12]^", "<sup>3--5</sup>"])
+@pytest.mark.parametrize(
+    "raised",
+    [
+        "$^{3,4}$",
+        "{sup}`3`",
+        "^[12]^",
+        "<sup>3--5</sup>",
+        "^3,\\ 4^",
+        "^[3](#a),[4](#b)^",
+        '<sup><a href="#a">3</a></sup>',
+    ],
+)
 def test_raised_numbers_are_a_citation(raised):
     assert read(f"Rivers carry silt.{raised} Lakes trap it.") == [f"{SILT}|", "Lakes trap it."]
 
@@ -119,3 +136,7 @@ def test_prose_in_raw_latex_is_not_checked_since_pandoc_cites_nothing_there():
 @pytest.mark.parametrize("shown", ["", "(Reed, 2020)"])
 def test_a_citation_for_nbconvert(shown):
     assert read(f'Rivers carry silt <cite data-cite="a">{shown}</cite>.') == [f"{SILT}|"]
+
+
+def test_a_note_in_the_margin_is_a_sentence_of_its_own():
+    assert read("Rivers carry silt.[Lakes trap it.]{.aside} Dams do too.") == [SILT, "Lakes trap it.", "Dams do too."]

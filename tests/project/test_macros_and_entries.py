@@ -74,6 +74,13 @@ def test_markdown_takes_macros_from_its_latex_header(tmp_path, front, files):
             {},
         ),
         (
+            r"\begin{biblist}\bibselect{all}\end{biblist}",
+            {
+                "all.ltb": r"\bib{fog}{article}{author={Li, Bo}, author={Berg, A.}, title={Fog over Oslo},"
+                r" journal={Air}, date={2004}}"
+            },
+        ),
+        (
             r"\bibliography{gone}",
             {
                 "main.bbl": r"\begin{thebibliography}{9}\harvarditem[Li]{Li \harvardand\ Berg}{2004}{fog} Li, B. "

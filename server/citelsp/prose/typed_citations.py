@@ -24,10 +24,11 @@ _DATE_WORDS = frozenset(
 RAISED_NUMBERS = re.compile(r"[\[(]?[1-9]\d{0,2}(?:\s?[,;–—-]+\s?[1-9]\d{0,2}){0,30}[\])]?")
 _RAISED = re.compile(rf"{RAISED}[^{OPAQUE}]*{OPAQUE}|[¹²³⁴-⁹][⁰¹²³⁴-⁹]{{0,2}}(?:[,˒⁻–-][¹²³⁴-⁹][⁰¹²³⁴-⁹]{{0,2}})*")
 _AFTER_PUNCTUATION = re.compile(rf"(?:[^\W\d]|\d\d|[)\]%”’\"{OPAQUE}])[.,;:?!][”’\")]?\Z")
-_AFTER_WORD = re.compile(r"(?:[a-z]{4}|[%”]|[A-Za-z]{2}\))\Z")
+_AFTER_WORD = re.compile(r"(?:[a-z]{3}|[%”]|[A-Za-z]{2}\))\Z")
 _AFTER_ANY_WORD = re.compile(r"(?:[^\W\d]{2}|[)%”’]|\b(?:19|20)\d\d|[A-Z]-?\d{1,2})\Z")
 _AFTER_UNIT = re.compile(
-    r"(?:met(?:re|er)|\b(?:inch|mile|yard|foot|feet|pixel|second|arcsec|arcmin|degree|unit))e?s?\Z"
+    r"(?:met(?:re|er)|\b(?:inch|mile|yard|foot|feet|pixel|second|arcsec|arcmin|degree|unit"
+    r"|sec|min|deg|rad|mol|kpc|pix|mas|sin|cos|tan|log|chi|eta|rho|tau|phi|psi|adj))e?s?\Z"
 )
 
 

@@ -33,11 +33,11 @@ class Latex(Format):
     knitted_suffixes = (".rnw", ".rtex")
     definition_suffixes = (".sty", ".cls", ".def")
     list_suffixes = (".texinput", ".inc")
-    part_suffixes = (".txt", ".bbl", ".vrb", *definition_suffixes, *list_suffixes)
-    never_prose = (".clo", ".dtx", ".bbl", ".bbx", ".cbx", ".aux", ".toc", *definition_suffixes)
+    part_suffixes = (".txt", ".bbl", ".ltb", ".vrb", *definition_suffixes, *list_suffixes)
+    never_prose = (".clo", ".dtx", ".bbl", ".ltb", ".bbx", ".cbx", ".aux", ".toc", *definition_suffixes)
     language_ids = ("latex", "tex", "plaintex", "rnoweb", "rsweave")
     signs = ("\\documentclass", "\\section", "\\cite")
-    may_include = re.compile(r"\\(?:sub)?(?:[iI]nput|include(?!graphics)|import|file)|child|SweaveInput|\\loadgls")
+    may_include = re.compile(r"\\(?:sub)?(?:[iI]nput|include(?!graphics)|import|file)|child|SweaveIn|loadgls|bibselect")
     may_be_document = re.compile(r"\\documentclass|\{document\}")
 
     def blocks(self, source: str, definitions: Definitions, prose: bool) -> Blocks:
@@ -62,8 +62,9 @@ class Latex(Format):
             bases = (parent.parent, *bases)
         elif include.folder and not include.command.startswith("sub"):
             bases = (root.parent, *bases)
+        suffixes = (".ltb",) if include.command == "bibselect" else (".tex", "", ".Rnw")
         for name in self.spellings(include.name, root):
-            yield from (base / (name + suffix) for suffix in (".tex", "", ".Rnw") for base in dict.fromkeys(bases))
+            yield from (base / (name + suffix) for suffix in suffixes for base in dict.fromkeys(bases))
 
     def inner_folders(self, include: Include, target: Path) -> tuple[Path, ...]:
         if include.folder:

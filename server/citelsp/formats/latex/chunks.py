@@ -10,7 +10,7 @@ from citelsp.prose.document import Include
 from citelsp.prose.paragraph import MATHS
 
 _HEADER = re.compile(r"[^\n]*>>=[^\n]*")
-_END = re.compile(r"\n[ \t]*(?:@[ \t]*(?:%[^\n]*)?$|(?P<next><<[^\n]*>>=))", re.MULTILINE)
+_END = re.compile(r"\n[ \t]*(?:@(?:[ \t]*%.*|(?<=\n@) .*|[ \t]*)$|(?P<next><<[^\n]*>>=))", re.MULTILINE)
 _CHILD_OPTION = re.compile(
     r"(?:\bchild\s*=|^#\|\s*child:)((?:(?!,\s*[\w.]+\s*=)[^\n])*(?:\n#\|\s+-[^\n]*)*)|\bknit_child\(([^\n]*)",
     re.MULTILINE,
@@ -19,7 +19,8 @@ _JOINED = re.compile(r"(?:file\.path|here)\(([^()]*)\)")
 _CHILD = re.compile(r"""(?i)["']([^"'\n]+\.(?:r?md|qmd|rnw|r?tex))["']|([\w./-]+\.(?:r?md|qmd|rnw|r?tex))\b""")
 _NOT_RUN = re.compile(r"\beval\s*=\s*F(?:ALSE)?\b|^#\|\s*eval:\s*false", re.MULTILINE)
 _CAPTION = re.compile(
-    r"""(?:\b(?:fig|tab|tbl)\.cap\s*=|^#\|\s*(?:fig|tab|tbl)[.-]cap:)[ \t]*"""
+    r"""(?:\b(?:fig|tab|tbl)\.cap\s*=|\b(?:kable|kbl|xtable)\((?:[^()]|\([^()]*\)){0,500}?\bcaption\s*="""
+    r"""|^#\|\s*(?:fig|tab|tbl)[.-]cap:)[ \t]*"""
     r"""(?:"((?:[^"\\\n]|\\.)+)"|'((?:[^'\\\n]|\\.|'')+)'|[|>]-?[ \t]*\n((?:#\|\s\s+.*\n?)+)|(?<=: )([^\s"'!\[].*))""",
     re.MULTILINE,
 )
@@ -35,7 +36,7 @@ def children(chunk: str, offset: int) -> Iterator[Include]:
 
 
 def captions(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Those that the options of a chunk give in words."""
+    """Those that the options of a chunk, or its call for a table, give in words."""
     for option in _CAPTION.finditer(text, start, end):
         if not option[option.lastindex or 0].startswith("(ref:"):
             yield option.span(option.lastindex or 0)

@@ -106,7 +106,7 @@ def _dispatch(reader: Reader, cursor: Cursor) -> None:
         cursor.take(slides.OVERLAY)
     for _ in range(_LONGEST_ALIAS_CHAIN):
         handler = _STANDARD.get(cursor.command)
-        if handler and not (handler is citations.cite and _has_own_arguments(reader, cursor, written)):
+        if handler and not ((handler is citations.cite or written == "/") and _is_own(reader, cursor, written)):
             handler(reader, cursor)
             return
         macro = reader.out.lookup(f"\\{cursor.command}")
@@ -135,10 +135,10 @@ def _dispatch(reader: Reader, cursor: Cursor) -> None:
         _unknown(reader, cursor)
 
 
-def _has_own_arguments(reader: Reader, cursor: Cursor, written: str) -> bool:
-    """The author's macro happens to have the name of some package's citation command."""
+def _is_own(reader: Reader, cursor: Cursor, written: str) -> bool:
+    r"""The author's macro has the name of some package's citation command, or makes \/* ... */ a comment."""
     macro = reader.out.lookup(f"\\{written}") if written == cursor.command else None
-    return macro is not None and macro.signature.count("m") > 1 and "cite" in macro.body
+    return macro is not None and bool(macro.delimiters or (macro.signature.count("m") > 1 and "cite" in macro.body))
 
 
 def _unknown(reader: Reader, cursor: Cursor) -> None:

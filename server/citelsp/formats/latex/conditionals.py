@@ -30,6 +30,7 @@ _ONE_TOKEN = re.compile(r"[ \t]*(\\[a-zA-Z@]+|\d+)")
 _CONSTRUCTED = re.compile(r"[^\n]{0,200}?\\endcsname")
 _BOOLEAN = re.compile(r"(\\(?:not|NOT)\s*)?\\boolean\{(\w+)\}")
 _EQUAL = re.compile(r"\\(?:equal\{([^{}]*)\}\{([^{}]*)\}|isempty\{([^{}]*)\})")
+_INCLUDES = re.compile(r"\\(?:input|include|subfile)\b")  # a file that may be missing, as its condition says
 _TRUTH = {"true": True, "false": False}
 
 
@@ -128,7 +129,7 @@ def _with_arguments(reader: Reader, cursor: Cursor) -> None:
     tests = [test.code if test else "" for test in cursor.arguments("m" * _WITH_ARGUMENTS[command])]
     branches = cursor.arguments("l" if re.fullmatch("If.*[a-z][TF]", command) else "ll")
     holds = _argument_test(reader, command, tests[0] if tests else "")
-    if holds is None and _in_macro_body(cursor):
+    if holds is None and _in_macro_body(cursor) and not (branches[0] and _INCLUDES.search(branches[0].code)):
         holds = branches[0] is max(branches, key=lambda branch: len(branch.raw) if branch else 0)
     if holds is not None:
         reader.read([*branches, None][not holds])

@@ -14,12 +14,13 @@ from citelsp.prose.paragraph import MATHS
 _BARE_PATH = re.compile(r"[ \t]*\n?[ \t]*(\"[^\"\n]+\"|(?:[^\s{}%\\]|\\(?!relax|fi\b|else\b)[a-zA-Z]+)+)")
 _OPTION = re.compile(r"(?:[^,{}]|\{[^{}]*\})+")
 _WITHIN_SENTENCE = re.compile(r"[ ~]?[a-z,.;)]|\\[%, ]|\\unskip")
-_NOT_PROSE = ("includestandalone", "loadglsentries")
+_NOT_PROSE = ("includestandalone", "loadglsentries", "bibselect")
 _FOUND_BY_TEX = re.compile(r".*\.(?:sty|cls|def)|(?:epsf|glyphtounicode)(?:\.tex)?|xy|xypic|amssym")
 # Where a class or package gives a command another meaning than the usual one.
 _OWN_MEANINGS = {
-    "aastex": ("\\replaced", Macro("#3", "omm", weak=True)),
-    "emulateapj": ("\\replaced", Macro("#3", "omm", weak=True)),
+    **dict.fromkeys(
+        ("aastex", "emulateapj", "agujournal", "agujournal2018"), ("\\replaced", Macro("#3", "omm", weak=True))
+    ),
     "easyReview": ("\\comment", Macro("#1", "mm", weak=True)),
 }
 
@@ -30,7 +31,7 @@ def _path(reader: Reader, written: str) -> str:
 
 def _declare(reader: Reader, cursor: Cursor, what: Literal["class", "package"], loaded: Package) -> None:
     reader.out.events.append(Declared(cursor.span[0], what, loaded))
-    if meaning := _OWN_MEANINGS.get(re.sub(r".*/|\d+$", "", loaded.name)):
+    if meaning := _OWN_MEANINGS.get(re.sub(r".*/|(?<!\d)\d{1,3}$", "", loaded.name)):  # a version, but not a year
         define(reader, cursor, *meaning)
 
 
@@ -57,7 +58,7 @@ def _packages(reader: Reader, cursor: Cursor) -> None:
 def _include(reader: Reader, cursor: Cursor) -> None:
     command = cursor.command
     folder = cursor.arguments("sg")[-1] if command.endswith(("import", "from")) else None
-    name = cursor.arguments("og" if command in _NOT_PROSE else "g")[-1]
+    name = cursor.arguments("sog" if command in _NOT_PROSE else "g")[-1]
     bare = cursor.take(_BARE_PATH) if name is None and command == "input" else None
     written = name.code if name else bare[1] if bare else "", folder.code if folder else ""
     path, offset = _path(reader, written[0]), cursor.span[0]

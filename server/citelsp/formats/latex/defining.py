@@ -111,6 +111,13 @@ def _let(reader: Reader, cursor: Cursor) -> None:
             define(reader, cursor, name.code, Macro(meaning.code, weak=True))
 
 
+def _at_beginning(reader: Reader, cursor: Cursor) -> None:
+    """Only the definitions count in what is put off until the document begins."""
+    events, first = reader.out.events, len(reader.out.events)
+    reader.plain(cursor.arguments("ol")[-1])
+    events[first:] = (event for event in events[first:] if type(event) is Defined)
+
+
 def _theorem(reader: Reader, cursor: Cursor) -> None:
     _, name, _, _, _ = cursor.arguments("sgogo")
     if name:
@@ -140,6 +147,12 @@ def _short_verbatim(reader: Reader, cursor: Cursor) -> None:
         define(reader, cursor, f"short verb:{sign.code[-1:]}", Macro(""))
 
 
+def _box(reader: Reader, cursor: Cursor) -> None:
+    _, name, specification, _, body = cursor.arguments("omgll")
+    if name and body:
+        define(reader, cursor, name.code, Macro(body.code, *_specified(specification)))
+
+
 def _command_like(model: str, signature: str) -> Handler:
     def handle(reader: Reader, cursor: Cursor) -> None:
         if name := cursor.arguments(signature)[signature.index("m")]:
@@ -163,6 +176,8 @@ HANDLERS: dict[str, Handler] = {
     "DeclareUrlCommand": _command_like("\\url", "ml"),
     "CustomVerbatimCommand": _command_like("\\Verb", "mgl"),
     "urldef": _command_like("URL", "mmv"),
+    **{f"{verb}TotalTCBox": _box for verb in _XPARSE},
+    "AtBeginDocument": _at_beginning,
     "newtheorem": _theorem,
     "excludecomment": _environment_like(_COMMENT, "og"),
     "excludeversion": _environment_like(_COMMENT, "og"),

@@ -15,6 +15,7 @@ _FORMS = pairs(
     longplural=longs long-plural-form=longs first=first firstplural=firsts description=desc descriptionplural=descs
     symbol=symbol short-plural=short+ long-plural=long+"""
 )
+_PLUS = re.compile(r"\+(?=[\[{])")
 _INSERT = re.compile(r"\[([\w'’ -]{0,20})\]")
 
 
@@ -63,6 +64,7 @@ def _form(reader: Reader, key: str, form: str, plural: bool) -> str:
 
 
 def _use(reader: Reader, cursor: Cursor) -> None:
+    cursor.take(_PLUS)
     command, key = cursor.command, cursor.arguments("sog")[-1]
     if key is None:
         return
@@ -100,6 +102,6 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys("longnewglossaryentry longprovideglossaryentry glsxtrnewsymbol glsxtrnewnumber".split(), _entry),
 }
 CONVENTIONS: dict[str, Handler] = {
-    **dict.fromkeys((*_SPELLINGS, *"cgls cGls cglspl cGlspl rgls rGls dgls pgls".split()), _use),
+    **dict.fromkeys((*_SPELLINGS, *"cgls cGls cglspl cGlspl rgls rGls dgls pgls glshyperlink".split()), _use),
     **dict.fromkeys(("glsdisp", "glslink", "Glsdisp", "Glslink"), _own_words),
 }

@@ -84,9 +84,9 @@ def _arguments(cursor: Cursor, macro: Macro) -> list[Cursor | None] | None:
 
 
 def _up_to(cursor: Cursor, delimiter: str) -> Cursor | None:
-    """Only a command is sought beyond the paragraph."""
+    """A single sign is not sought beyond the paragraph."""
     source, pattern = cursor.source, _delimiter(delimiter)
-    blank = None if delimiter.startswith("\\") else source.search(BLANK_LINE, cursor.position)
+    blank = None if len(delimiter.strip()) > 1 else source.search(BLANK_LINE, cursor.position)
     rest = Cursor(source, cursor.position, min(blank.start() if blank else cursor.end, cursor.end))
     nearest = source.search(pattern, cursor.position)
     argument = rest.until(pattern) if nearest and nearest.start() < cursor.position + LONGEST_DELIMITED else None

@@ -34,7 +34,7 @@ _NEW_SENTENCE = re.compile(
 # All that matters in text that is not prose.
 _WORTH_SEEING = re.compile(
     r"%[^\n]*|\\(?P<name>[a-zA-Z]*[cC]ite[a-zA-Z]*|[a-z]*caption(?:of|above|below)?|table(?:comments|notetext|refs)|input"
-    r"|subfile|(?:table)?footnote(?:text)?|verb|url|iffalse|acro(?:plural)?|bib(?:item)?)"
+    r"|tabularnote|subfile|(?:table)?footnote(?:text)?|verb|url|iffalse|acro(?:plural)?|bib(?:item|select)?)"
     r"(?![a-zA-Z])|\\."
 )
 

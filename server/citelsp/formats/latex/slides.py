@@ -5,13 +5,19 @@ import re
 from citelsp.formats.latex.reader import Handler, Reader
 from citelsp.formats.latex.source import Cursor
 
-OVERLAY = re.compile(r"[*+]?<(?:[\d ,+.()|*-]|[a-z]+[:@]|handout|beamer|presentation|article|trans|second|all){1,60}>")
+_SLIDES = r"<(?:[\d ,+.()|*-]|[a-z]+[:@]|handout|beamer|presentation|article|trans|second|all|\\\w++|\{\w+\}){1,60}>"
+OVERLAY = re.compile(rf"[*+]?(?!<\\\w+>){_SLIDES}")  # \cite<\eg> has a note
+_OWN_OVERLAY = re.compile(rf"[ \t]*{_SLIDES}")
 _ENDS_SENTENCE = re.compile(r"[.!?][\s}]*\Z")
-_SAME_PLACE = re.compile(r"(?=\\only\b)")
+_SAME_PLACE = re.compile(r"(?=\\(?:only|onslide)\b)")
 
 
 def _on_some_slides(reader: Reader, cursor: Cursor) -> None:
-    reader.read(cursor.argument("G"))
+    cursor.take(_OWN_OVERLAY)
+    if (text := cursor.argument("G")) is None:
+        reader.out.atom(" ", *cursor.span)
+        return
+    reader.read(text)
     cursor.take(OVERLAY)
     reader.out.group(*cursor.span, "style")
     if cursor.peek(_SAME_PLACE):

@@ -135,4 +135,4 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("par", "maketitle", "bigskip", "medskip", "smallskip", "tableofcontents"), _paragraph_break),
 }
 CONVENTIONS: dict[str, Handler] = dict.fromkeys((*_REGIONS.split(), *_REGIONS_BY_OTHER_NAMES), _region)
-CONVENTIONS |= dict.fromkeys(("tbl", "tabnote", "sidecaption"), _caption)
+CONVENTIONS |= dict.fromkeys(("tbl", "tabnote", "sidecaption", "tablefoot", "tablebib", "tabularnote"), _caption)

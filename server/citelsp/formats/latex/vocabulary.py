@@ -36,7 +36,7 @@ STANDARD = by_name(
             addeditor definechangesauthor glsreset glsunset acused acreset""",
         "sol": """title subtitle author date thanks affiliation affil institute todo missingfigure
             marginpar hypersetup captionsetup lstset tikzset pgfplotsset geometry sisetup setlist tcbset setminted
-            AtBeginDocument AtEndDocument typeout message pdfinfo tikz xymatrix sout deleted pdfcomment tablehead
+            AtEndDocument typeout message pdfinfo tikz xymatrix sout deleted pdfcomment tablehead
             tabletail tablefirsthead tablelasttail csvautotabular""",
         "ogg": """markboth addtocontents numberwithin fontsize nomenclature inputminted rule pdfbookmark plottwo
             PassOptionsToPackage counterwithin""",
@@ -64,11 +64,12 @@ STANDARD = by_name(
 CONVENTIONAL = by_name(
     {
         "": """lsptoprule lspbottomrule z zl xe IEEEpeerreviewmaketitle iclrfinalcopy aclfinalcopy cvprfinalcopy
-            BibitemOpen EOS""",
+            BibitemOpen EOS mode""",
         "o": "largerpage togglepaper pause cbstart cbend cbdelete glsaddall",
         "sog": """is il ia iw orcid orcidlink inst altaffiliation shorttitle shortauthors titlerunning authorrunning
-            correspondingauthor ccsdesc pacs received revised accepted published jambox ChapterDOI BibitemShut
-            bibAnnoteFile icmltitle icmltitlerunning icmlkeywords column""",
+            correspondingauthor ccsdesc pacs received accepted published jambox ChapterDOI BibitemShut
+            bibAnnoteFile icmltitle icmltitlerunning icmlkeywords column againframe usetheme usecolortheme
+            BeginKnitrBlock EndKnitrBlock""",
         "sol": "comment fixme address email TODO FIXME ignore marginnote software facilities",
         "gg": "epigraph altaffiltext icmlaffiliation icmlcorrespondingauthor",
         "T": "isi ili iai natexlab bibnamefont bibfnamefont citenamefont",

@@ -178,7 +178,7 @@ def _link(reader: Reader, cursor: Cursor) -> None:
 
 def _verbatim(reader: Reader, cursor: Cursor) -> None:
     command, text = cursor.command, cursor.source.text
-    cursor.arguments({"verb": "s", "mintinline": "og", "mint": "og"}.get(command, "so"))
+    cursor.arguments({"verb": "s", "mintinline": "og", "mint": "og", "SaveVerb": "sog"}.get(command, "so"))
     if command == "verb" and cursor.position < cursor.end:  # any character at all may be its delimiter
         start = cursor.position + 1
         line_end = found if (found := text.find("\n", start - 1, min(start + 500, cursor.end))) >= 0 else cursor.end
@@ -187,7 +187,8 @@ def _verbatim(reader: Reader, cursor: Cursor) -> None:
         cursor.position = end + 1 if end >= 0 else min(line_end, start)
     else:
         code = argument.raw if (argument := cursor.argument("v")) else ""
-    reader.out.symbol(code_word(code), *cursor.span)
+    if command != "SaveVerb":
+        reader.out.symbol(code_word(code), *cursor.span)
 
 
 def _short_verbatim(reader: Reader, cursor: Cursor) -> None:
@@ -267,6 +268,6 @@ CONVENTIONS: dict[str, Handler] = {
     **dict.fromkeys(("ce", "ch"), _chemical),
     **dict.fromkeys(("IEEEPARstart", "lettrine", "PARstart"), _drop_capital),
     **dict.fromkeys(("py", "sage", "variable", "pgfmathprintnumber", "arabic", "roman"), _computed),
-    "path": _verbatim,
+    **dict.fromkeys(("path", "fverb", "pyv", "pyb", "SaveVerb"), _verbatim),
     "code": _typewriter,
 }

@@ -24,7 +24,8 @@ _SHORTCODE = re.compile(r"\{\{\{?[<%][ \t]*(/?[\w-]*)[ \t]*([^\n]{0,500}?)[ \t]*
 _VARIABLE = re.compile(r"\{\{([^{}\n]{0,200})\}\}")
 _EDITORIAL = re.compile(r"\{%[^\n]{0,500}?%\}")
 _SCRIPT = re.compile(r"\^[^\s^\[\]]{1,30}\^|(?<!~)~[^\s~]{1,30}~(?!~)")
-_SUPERSCRIPT = re.compile(r"\^([^\s^]{1,60})\^|<sup>([^<>\n]{1,60})</sup>")
+_SUPERSCRIPT = re.compile(r"\^((?:\\ |[^\s^]){1,300}+)\^|<sup>((?:[^<>\n]|</?a\b[^<>\n]*+>){1,300}+)</sup>")
+_LINK = re.compile(r"\[(\[?[\d,–-]+\]?)\]\([^()]*\)|</?a\b[^<>]*>")  # from a number to its entry
 _CAPTION = re.compile(r"<caption\b[^<>]*>\s*((?:(?!</caption>|\n[ \t]*\n).){1,5000}?)\s*</caption>", re.DOTALL)
 _TAG = re.compile(r"""<(/?)([a-zA-Z][a-zA-Z\d-]*+)(?:\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))?)*+\s*+/?>""")
 _OPAQUE_TAGS = re.compile(r"table|script|style|pre|svg|math|code|kbd|h[1-6]|head|video|iframe|summary|del|s|strike")
@@ -138,7 +139,7 @@ def _variable(scan: Masking, span: tuple[int, int], name: str) -> int:
 
 
 def raised(scan: Masking, span: tuple[int, int], written: str) -> int | None:
-    numbers = numbers_in(written.replace("\\[", "[").replace("\\]", "]"))
+    numbers = numbers_in(_LINK.sub(r"\1", re.sub(r"\\(?=[\[\] ])", "", written)))
     return scan.insert(*span, partial(scan.out.raised, numbers)) if numbers else None
 
 

@@ -44,6 +44,7 @@ _ARGUMENT_NEXT = re.compile(r"\{|\[(?![@^])")
 _DESTINATION = re.compile(rf"\]\((?:[^()\n]++|{SOFT_NEWLINE}|\([^()\n]*+\))*+\)")
 _REFERENCE = re.compile(r"\]\[(?![@^]|\d+\]\[)[^\[\]\n@]*\]")
 _NOTE = re.compile(r"\[\^([^\s\[\]]+)\]")
+_IN_MARGIN = re.compile(r"[{\s]\.(?:aside|column-margin|sidenote|marginnote)[\s}]")
 _REFERENCE_ROLES = ("ref", "numref", "eq", "doc", "prf:ref")
 
 
@@ -150,6 +151,8 @@ def _backslash(scan: Masking, start: int) -> int | None:
         return scan.insert(start, start + 1)
     if text.startswith("\\ ", start):
         return scan.insert(start, start + 2, lambda first, last: scan.out.atom(NO_BREAK, first, last))
+    if text.startswith(("\\[", "\\("), start):  # what replaces these brackets must take the backslash too
+        return scan.insert(start, start + 2, lambda first, last: scan.out.atom(text[start + 1], first, last))
     if not (command := _COMMAND.match(text, start)):
         return start + 2
     cursor = Cursor(scan.file, command.end(), len(text))
@@ -216,6 +219,9 @@ def _close_bracket(scan: Masking, start: int) -> int | None:
     reference = None if text[opener + 1 : opener + 2].isdigit() else _REFERENCE.match(text, start)
     if not (rest := reference or embedded.ATTRIBUTES.match(text, start + 1)):
         return _words_in_brackets(scan, opener, start)
+    if _IN_MARGIN.search(rest[0]):
+        scan.insert(opener, opener + 1, NOTE_OPENS)
+        return scan.insert(start, rest.end(), NOTE_CLOSES)
     first = opener - text.endswith("!", scan.start, opener)
     scan.insert(first, opener + 1)
     return scan.close(first, start, rest.end(), "sealed" if reference else "style")

@@ -43,6 +43,8 @@ _OPTIONS = re.compile(
 _NAMED = re.compile(r"^[ \t]*:?(?:label|name):[ \t]*(\S+)", re.MULTILINE)
 _CHUNK = re.compile(r" ?\{[a-zA-Z]")
 _DIV_NAME = re.compile(r"(?:^|[\s{])[.#]?([a-zA-Z][\w-]*+)(?!=)")
+_NEVER_SHOWN = re.compile(r"(?:\{ ?\.)?(?:content-hidden|hidden|comment)(?: ?\})?")
+_DIVS = re.compile(r"^[ \t]*:{3,}+(?:[ \t]*$(?P<close>)|(?P<open>))", re.MULTILINE)
 _QUOTED = re.compile(r'"[^"]*"')
 _PART = re.compile(r'"part"\s*:\s*"([^"]+)"')
 _TABLE_END = re.compile(r"^[ \t]*-{3,}[ \t-]*$(?=\n[ \t]*\n|\n?\Z|\n(?:Table)?:)|^#", re.MULTILINE)
@@ -181,6 +183,8 @@ def _fence(scan: Masking, match: re.Match[str], end: int) -> int:
     name, colons = directive[1].lower() if directive else "", fence[0] == ":"
     if colons and not directive:
         info = _QUOTED.sub("", text[match.end() : end]).strip(": \t")
+        if _NEVER_SHOWN.fullmatch(info) and (closer := scan.file.partner(_DIVS, start, end)):
+            return scan.blank(start, closer[1])
         _edge(scan, start, tuple(_DIV_NAME.findall(info)), opens=bool(info))
         return scan.blank(start, end)
     is_prose = opens_prose(fence, text[match.end() : end])
