@@ -39,7 +39,7 @@ _IN_TEXT = re.compile(
     r"|\[(?P<square>[^()\[\]\U000f0000-\U0010fffd\ue000-\ue002]{1,100}|\[\w+\])\]"
     rf"|\b(?P<bare>(?:TODO|FIXME):? (?:cite(?: this)?|(?:add |needs? )?(?:an? )?{_SOURCE})(?=\s*(?:$|[.,;]|[A-Z]))"
     r"|(?:CITATIONS?|REFS?) NEEDED|(?<![Tt]he )CITE(?:ME)?(?![\w-])"
-    rf"|^(?i:(?:add|needs?) (?:an? )?{_SOURCE}|{_SOURCE} needed)(?=\.? ?$))"  # all that a footnote says
+    rf"|^(?i:(?:add|needs?) (?:an? )?{_SOURCE}|{_SOURCE}(?: needed|\?)|(?-i:cite))(?=\.? ?$))"  # a whole footnote
 )
 _WORTH_A_LOOK = re.compile(r"cit|ref|source|\[\?", re.IGNORECASE)
 _BARE_LIST = re.compile(

@@ -83,6 +83,9 @@ def test_placeholder_keys():
         ("a.tex", "So on.\n\n% need refs\nReeds do it.", "% need refs", "So on.\n\nReeds do it~\\citep{}."),
         ("a.tex", r"Reeds filter water \citet{citeme}.", r"\citet{citeme}", r"Reeds filter water \citet{}."),
         ("a.tex", r"Reeds do.\footnote{Add citation}", "Add citation", r"Reeds do.\footnote{\citep{}}"),
+        ("a.tex", r"Reeds do.\footnote{ref?}", "ref?", r"Reeds do.\footnote{\citep{}}"),
+        ("a.tex", r"Reeds filter it (\todo{cite}) well.", r"\todo{cite}", r"Reeds filter it~\citep{} well."),
+        ("a.md", r"Reeds filter water \[CITE\].", r"\[CITE\]", "Reeds filter water [@]."),
         ("a.md", "Reeds filter water [citation needed].", "[citation needed]", "Reeds filter water [@]."),
         ("a.md", r"Reeds filter water **\[?\]**.", r"**\[?\]**", "Reeds filter water [@]."),
         (

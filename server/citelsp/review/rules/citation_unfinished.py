@@ -63,6 +63,9 @@ def _filled(draft: Draft, citation: Citation, keys: Sequence[str]) -> Written:
 
 def _replaced(draft: Draft, reminder: Reminder, sentence: Sentence, keys: Sequence[str]) -> Written:
     span = Span(reminder.offset, reminder.end)
+    around = draft.source[span.start - 1 : span.start] + draft.source[span.end : span.end + 1]
+    if not reminder.in_text and around in ("()", "[]"):
+        return aside_for(draft, sentence, Span(span.start - 1, span.end + 1), keys)  # they hold nothing else
     index = index_in_text(sentence, span.start)
     follows_sentence = index == len(sentence.text) and sentence.text.endswith((".", "!", "?"))
     if not sentence.text or (reminder.in_text and not follows_sentence):
