@@ -38,6 +38,21 @@ def test_dismissals_are_listed_and_undone_from_the_list_or_last_first(plain, pro
         plain.command("citelsp.undoDismissal", here)
 
 
+@pytest.mark.parametrize("in_bibliography", [True, False])
+def test_a_faulty_entry_is_dismissed_there_or_at_its_citation(plain, project, in_bibliography):
+    entry, bibliography = "@article{bare, title = {Snow}}", project / "refs.bib"
+    bibliography.write_text(entry)
+    buffer = plain.open(project / "a.md", "It snows [@bare].")
+    listed = plain.open(bibliography, entry, "bibtex")
+    plain.settle()
+    assert [found["code"] for found in plain.published[listed.uri]["diagnostics"]] == ["reference-incomplete"]
+    asked = listed if in_bibliography else buffer
+    (action,) = (one for title, one in plain.actions(asked, asked.range(12, 12)).items() if "Dismiss" in title)
+    plain.run(action["command"])
+    plain.settle()
+    assert plain.published[listed.uri]["diagnostics"] == []
+
+
 def test_a_file_of_dismissals_that_cannot_be_read_is_named_and_kept(plain, project):
     (project / "citelsp-dismissed.txt").write_text("version 99\n")
     buffer = plain.open(project / "a.md", TEXT)

@@ -47,11 +47,11 @@ def diagnose(draft: Draft) -> list[Diagnostic]:
 
 
 def sift(draft: Draft) -> tuple[list[Diagnostic], int]:
-    """The diagnostics, and how many more the author has dismissed."""
+    """The diagnostics, with those in a bibliography last, and how many more the author has dismissed."""
     kept = found = [diagnostic for rule in chosen_rules(draft.settings) for diagnostic in rule.check(draft)]
     if dismissed := draft.dismissed_ids:
         kept = [diagnostic for diagnostic in found if sentence_id(diagnostic.identity) not in dismissed]
-    return sorted(kept, key=lambda diagnostic: diagnostic.offset), len(found) - len(kept)
+    return sorted(kept, key=lambda one: (one.path != draft.path, one.path, one.offset)), len(found) - len(kept)
 
 
 def locate(draft: Draft, earlier: Iterable[Flag], moved: bool, asked: Span, exactly: bool) -> Located | None:

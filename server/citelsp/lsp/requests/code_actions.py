@@ -25,7 +25,7 @@ from citelsp.lsp.worker.result import Result, located
 from citelsp.review import Span
 from citelsp.review.anywhere import cite_here
 from citelsp.review.check import Located
-from citelsp.review.diagnostic import Fix
+from citelsp.review.diagnostic import Diagnostic, Fix
 from citelsp.review.draft import Draft
 from citelsp.review.silencing import is_switched_off
 
@@ -49,7 +49,8 @@ class CodeActions:
         document = self._session.manuscript(params.text_document.uri)
         kinds = _kinds_wanted(params)
         if document is None or not kinds:
-            return []
+            wanted = types.CodeActionKind.QuickFix in kinds
+            return [self._translate(action) for action in self._in_bibliography(params)] if wanted else []
         self._disk.glance()
         asked = Span(document.text.offset(params.range.start), document.text.offset(params.range.end))
         result = await self._checker.soon(document)
@@ -61,6 +62,16 @@ class CodeActions:
             return []  # typed on meanwhile, so the edits could land in the wrong place
         return [self._translate(action) for action in actions or []]
 
+    def _in_bibliography(self, params: types.CodeActionParams) -> list[_Action]:
+        """A dismissal is kept with the manuscript, whose bibliography may lie outside its project."""
+        path, actions = self._session.path(params.text_document.uri), {}
+        for result in list(self._checker.results.values()):
+            own = (found for found in result.found if found.path == path)
+            for found, shown in zip(own, result.elsewhere.get(path, ()), strict=False):
+                if params.range.start.line <= shown["range"]["start"]["line"] <= params.range.end.line:
+                    actions[found.identity] = _dismissing(found, self._session.uri(result.path))._replace(answers=shown)
+        return list(actions.values())
+
     def _actions(
         self, draft: Draft, document: Document, result: Result | None, asked: Span, kinds: list[str]
     ) -> list[_Action]:
@@ -68,6 +79,7 @@ class CodeActions:
         if types.CodeActionKind.QuickFix in kinds:
             here = located(draft, document, result, asked, exactly=False)
             actions = self._answering(draft, document, here) if here else _undoing(draft, document, asked)
+            actions += _of_cited_entries(draft, document, result, asked)
             spans = [asked, here.focused.span] if here else [asked]
             if adding := adding_action(draft, document, spans, [action.title for action in actions]):
                 answers = actions[0].answers if actions else None
@@ -88,7 +100,7 @@ class CodeActions:
             actions.append(_Action("Search the literature…", command=(SEARCH_LITERATURE, place)))
         if rule.dismissal:
             actions += [
-                _Action(rule.dismissal, command=(DISMISS, {"uri": document.uri, "sentence": found.identity})),
+                _dismissing(found, document.uri),
                 _Action("Switch citelsp off for this file", command=(SWITCH_OFF_FILE, {"uri": document.uri})),
             ]
         answers = diagnostic(found, document.text, document.uri, draft.settings.severity)
@@ -123,6 +135,18 @@ def _kinds_wanted(params: types.CodeActionParams) -> list[str]:
     is_idle = is_unasked and params.range.start == params.range.end
     offered: list[str] = [types.CodeActionKind.QuickFix, *([] if is_idle else [CITE_HERE])]
     return [kind for kind in offered if kind.startswith(tuple(params.context.only or [""]))]
+
+
+def _dismissing(found: Diagnostic, uri: str) -> _Action:
+    return _Action(found.rule.dismissal or "Dismiss", command=(DISMISS, {"uri": uri, "sentence": found.identity}))
+
+
+def _of_cited_entries(draft: Draft, document: Document, result: Result | None, asked: Span) -> list[_Action]:
+    """At the citation too, as most editors ask us for no actions in a bibliography."""
+    citations = (one for one in draft.document.citations if one.start <= asked.start <= one.end)
+    keys = {key for citation in citations for key in citation.keys}
+    about = (found for found in (result.found if result else ()) if found.path != draft.path and found.key in keys)
+    return [_dismissing(found, document.uri)._replace(title=f"Dismiss: {found.message}") for found in about]
 
 
 def _undoing(draft: Draft, document: Document, asked: Span) -> list[_Action]:
