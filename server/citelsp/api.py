@@ -10,7 +10,7 @@ from threading import Lock
 
 from citelsp.errors import CitelspError
 from citelsp.review import SETTING_FIELDS, Workspace, absolute, read_layer
-from citelsp.review.batch import model_notices, review_all
+from citelsp.review.batch import review_all, run_notices
 from citelsp.review.diagnostic import LISTS, Diagnostic
 from citelsp.review.draft import Draft
 from citelsp.review.inputs import Inputs, read_files, read_paths, with_content
@@ -93,7 +93,7 @@ def _report(inputs: Inputs, fault: str) -> Report:
         name: tuple(_public(draft, diagnostic) for draft, diagnostic in found if diagnostic.rule.listed_under == name)
         for name in LISTS
     }
-    return Report(**lists, warnings=(*inputs.warnings, *model_notices(reviews), *filter(None, [fault])))
+    return Report(**lists, warnings=(*inputs.warnings, *run_notices(reviews), *filter(None, [fault])))
 
 
 def _public(draft: Draft, found: Diagnostic) -> Finding:

@@ -7,11 +7,12 @@ from typing import NamedTuple, get_args, get_type_hints
 
 from citelsp.project.settings import Settings
 from citelsp.prose.sentence import Span
-from citelsp.review.check import diagnose, needs_model
+from citelsp.review.check import chosen_rules, diagnose, needs_model
 from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.draft import Draft
 from citelsp.review.first_mentions import by_name
 from citelsp.review.judging import ModelChoice, Predictor, Progress, judge, model_choice, read_ahead
+from citelsp.review.rules import citation_undefined
 
 
 class Review(NamedTuple):
@@ -67,5 +68,8 @@ def review_all(
     return reviews
 
 
-def model_notices(reviews: Sequence[Review]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (review.predictor.notice for review in reviews if review.predictor))))
+def run_notices(reviews: Sequence[Review]) -> list[str]:
+    """What limits the check as a whole, each said once."""
+    notices = [review.predictor.notice for review in reviews if review.predictor]
+    drafts = (review.draft for review in reviews if citation_undefined.RULE in chosen_rules(review.draft.settings))
+    return list(dict.fromkeys(filter(None, (*notices, *map(citation_undefined.unchecked, drafts)))))

@@ -1,5 +1,6 @@
 import pytest
 
+import citelsp
 from citelsp.review.check import diagnose
 from tests.review.rules.papers import BIBLATEX, NATBIB, Paper, entry
 
@@ -67,6 +68,20 @@ def test_case_matters_to_all_but_bibtex(tmp_path):
 )
 def test_silent_where_the_bibliography_is_not_known(tmp_path, project):
     assert paper(tmp_path, r"Nets are deep \cite{gone}.", **project).found == []
+
+
+@pytest.mark.parametrize(("project", "fault"), [({"bib": ""}, "has no entries"), ({"preamble": ""}, "was not found")])
+def test_a_run_says_why_keys_are_not_checked(tmp_path, project, fault):
+    paper(tmp_path, r"Nets are deep \cite{gone}.", **project)
+    (warning,) = citelsp.check(tmp_path / "a.tex", select=["citation-undefined"]).warnings
+    assert warning.endswith(f"a.tex {fault}, so its keys are not checked.")
+    assert not citelsp.check(tmp_path / "a.tex", select=["citation-typed"]).warnings
+    paper(tmp_path, r"Nets are deep \cite{TODO}.", **project)
+    assert not citelsp.check(tmp_path / "a.tex", select=["citation-undefined"]).warnings
+
+
+def test_a_bibliography_that_lies_about_counts_if_the_only_key_is_a_slip(tmp_path):
+    assert paper(tmp_path, r"Nets are deep \cite{he2061}.", preamble="").underlined == ["he2061"]
 
 
 def test_one_broken_entry_hides_no_other_key(tmp_path):

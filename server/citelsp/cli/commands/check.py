@@ -14,7 +14,7 @@ from citelsp.cli.reports import as_docx
 from citelsp.cli.reports.report import Entry, FileReport, Report
 from citelsp.cli.status import Status
 from citelsp.errors import CitelspError
-from citelsp.review.batch import Review, model_notices, review_all
+from citelsp.review.batch import Review, review_all, run_notices
 from citelsp.review.check import diagnose
 from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.draft import Draft
@@ -94,7 +94,7 @@ def _check_sections(drafts: Sequence[Draft], names: Iterable[str]) -> None:
 
 def _report(reviews: Sequence[Review], arguments: Namespace, complete: bool) -> Report:
     files = [_file_report(review, arguments) for review in reviews]
-    report = Report(_title(reviews), files, arguments.top, notices=model_notices(reviews), complete=complete)
+    report = Report(_title(reviews), files, arguments.top, notices=run_notices(reviews), complete=complete)
     if arguments.format == "html":
         settings, report.presets = reviews[0].draft.settings, reviews[0].thresholds
         threshold = report.presets.get(settings.sensitivity) if settings.threshold is None else settings.threshold

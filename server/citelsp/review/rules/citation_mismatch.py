@@ -17,7 +17,10 @@ from citelsp.review.keys import Entries, entries_of, fields_of, rekeyed
 from citelsp.review.printed import printed_sentences
 
 _MOST_FIXES = 3
-_NAMED = re.compile(rf"(?<![\w'’-])(?P<name>{SURNAME}){AND_OTHERS}(?:['’]s)?(?:,? \(?(?P<year>\d{{4}})[a-z]?\)?)?")
+_NAMED = re.compile(
+    rf"(?<![\w'’-])(?P<name>{SURNAME})(?:(?P<others>{AND_OTHERS})| (?:and|&) (?P<second>(?>{SURNAME}))(?!{AND_OTHERS})"
+    r"|(?= \(\d{4}[a-z]?\)))(?:['’]s)?(?:,? \(?(?P<year>\d{4})[a-z]?\)?)?"
+)
 _PRINTS_NO_NAMES = re.compile(r"(?i)year|num|online|citen$")
 _POINTS_ELSEWHERE = re.compile(r"(?i)\b(?:see|cf|also|in|by)\b")
 # Their papers are known by the first of a thousand names, which the entry leaves out.
@@ -30,6 +33,8 @@ class _Named(NamedTuple):
     name: str
     words: Span
     year: str
+    others: bool  # "et al." follows, so it is surely a person's
+    second: str  # as in "Smith and Jones"
     citations: tuple[Citation, ...]
 
 
@@ -57,17 +62,29 @@ def _named_in(wording: Wording) -> tuple[_Named, ...]:
             and mapped.text[match.end() : index] in ("", " ", " (")
         )
         if following and match["name"] != AUTHOR and len(match["name"]) > 1:  # no command, maths or initial
-            found.append(_Named(match["name"], Span(*match.span("name")), match["year"] or "", following))
+            rest = match["year"] or "", bool(match["others"]), match["second"] or ""
+            found.append(_Named(match["name"], Span(*match.span("name")), *rest, following))
     return tuple(found)
 
 
 def _wrongly_cited(draft: Draft, sentence: Sentence, named: _Named, entries: Entries) -> list[Reference]:
     keys = [key for citation in named.citations for key in citation.keys]
     cited = [entry for entry in map(entries.find, keys) if entry]
-    if len(cited) < len(keys) or any(_may_be_by(entry, named.name) for entry in cited):
+    if len(cited) < len(keys) or not (named.others or _theirs(named, entries)):
+        return []  # "Adam and Dropout" are no people, unless they wrote something in the bibliography
+    if any(_may_be_by(entry, name) for entry in cited for name in (named.name, named.second) if name):
         return []
     start, _, _, _, (keys_start, _), *_ = named.citations[0]
     return [] if _POINTS_ELSEWHERE.search(draft.source, sentence.base + start, sentence.base + keys_start) else cited
+
+
+def _theirs(named: _Named, entries: Entries) -> list[Reference]:
+    """The works that the names do fit, the likeliest first."""
+    found = {entry.key: entry for name in spellings(named.name) for entry in entries.by_first_author.get(name, ())}
+    fitting = list(found.values())
+    if named.second:
+        fitting = [one for one in fitting if one.authors[1:] and spellings(named.second) & spellings(one.authors[1])]
+    return sorted(fitting, key=lambda one: (one.year != named.year, (len(one.authors) < 3) == named.others, one.key))
 
 
 def _may_be_by(entry: Reference, name: str) -> bool:
@@ -95,19 +112,15 @@ def _fixes(diagnostic: Diagnostic, draft: Draft) -> list[Fix]:
     fixes = list(_other_keys(draft, sentence, named, entries))[:_MOST_FIXES]
     mapped, groups, author = sentence.wording.mapped, sentence.wording.groups, cited[0].authors[0]
     start, end = span = source_of(mapped, (), *named.words)
-    if re.fullmatch(SURNAME, author) and is_replaceable(mapped, groups, *named.words, span):
+    if not named.second and re.fullmatch(SURNAME, author) and is_replaceable(mapped, groups, *named.words, span):
         edit = Edit(draft.path, sentence.base + start, sentence.base + end, author)
         fixes.append(Fix(f"Change the name to {author}", (edit,)))
     return fixes
 
 
 def _other_keys(draft: Draft, sentence: Sentence, named: _Named, entries: Entries) -> Iterator[Fix]:
-    """The works that the name does fit."""
-    theirs = {entry.key: entry for name in spellings(named.name) for entry in entries.by_first_author.get(name, ())}
     citation = named.citations[0].moved(sentence.base)
-    for entry in sorted(
-        theirs.values(), key=lambda entry: (entry.year != named.year, len(entry.authors) < 3, entry.key)
-    ):
+    for entry in _theirs(named, entries):
         if citation.keys and (edit := rekeyed(draft.manuscript, draft.path, citation, citation.keys[0], entry.key)):
             yield Fix(f"Change the key to {entry.key}", (edit,))
 

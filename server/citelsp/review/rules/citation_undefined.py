@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import filterfalse
 
 from citelsp.identifiers import parse_identifier
 from citelsp.project.bibliography.reading import libraries
@@ -15,9 +16,10 @@ from citelsp.review.diagnostic import Diagnostic, Edit, Fix, Rule
 from citelsp.review.draft import Draft
 from citelsp.review.keys import Entries, at_citation, cited_anywhere, cited_in, entries_of, key_span, rekeyed
 from citelsp.review.library_entry import add_entry
+from citelsp.wording import shown_path
 
 _MOST_FIXES = 3
-_LIKENESS = 0.7
+_LIKENESS, _SLIP = 0.7, 0.8
 _FEW_KEYS = 500  # among more, only those that share a piece with the key are compared
 # What Manubot and MyST look up by themselves; a key that a macro builds; REVTeX's notes; another kind of label.
 _NEEDS_NO_ENTRY = re.compile(
@@ -39,12 +41,33 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
         unknown = {key for key in unknown if _fails(draft, entries, key)}
     if not unknown or not _is_whole(draft, entries):
         return
-    if draft.manuscript.bibliography_standing == "guessed" and not any(map(entries.find, cited_anywhere(draft))):
-        return  # what lies about belongs to some other text
+    if _is_anothers(draft, entries):
+        return
     for citation in (*draft.document.citations, *draft.document.listed):
         for key in sorted(unknown.intersection(citation.keys)):
             if place := at_citation(draft, citation, key):
                 yield Diagnostic(RULE, draft.path, place[0], f"No bibliography has {key}.", place[1])
+
+
+def unchecked(draft: Draft) -> str:
+    """Why the rule is silent about this file's keys, unless a warning says so already."""
+    manuscript, entries = draft.manuscript, entries_of(draft)
+    if entries is None or entries.problems or manuscript.bibliography_standing == "incomplete":
+        return ""
+    if all(map(_is_no_key, cited_in(manuscript, draft.path))) or (
+        entries.references and not _is_anothers(draft, entries)
+    ):
+        return ""
+    fault = "has no entries" if manuscript.bibliography_standing == "named" else "was not found"
+    return f"The bibliography of {shown_path(manuscript.root)} {fault}, so its keys are not checked."
+
+
+def _is_anothers(draft: Draft, entries: Entries) -> bool:
+    """None is named, and what lies about has no key that is cited, nor one like the first."""
+    if draft.manuscript.bibliography_standing != "guessed" or any(map(entries.find, cited_anywhere(draft))):
+        return False
+    first = next(filterfalse(_is_no_key, cited_anywhere(draft)), "")
+    return not get_close_matches(first.lower(), entries.in_any_case, 1, _SLIP)
 
 
 @lru_cache(maxsize=4096)
