@@ -23,15 +23,20 @@ TARGET = 0.9
 # Word gets its citations as text, as an author who types them would have them.
 _FLAGS = {"tex": ["--natbib"], "typ": [], "docx": ["--citeproc"]}
 _WORD = re.compile(r"[^\W_]+")
-# Only Quarto would know what to make of these.
-_CROSS_REFERENCE = re.compile(r"@(?:fig|tbl|sec|eq)[-:][\w-]+|\{#eq-[\w-]+\}")
+# Only Quarto or LaTeX would know what to make of these.
+_CROSS_REFERENCE = re.compile(r"@(?:fig|tbl|sec|eq)[-:][\w-]+|\\(?:auto|[cC])?ref\{[^{}]*\}|\{#eq-[\w-]+\}")
+# In place of an image that it cannot find, pandoc writes the caption a second time.
+_IMAGE = re.compile(r"(?<=\]\()[^()\s]+\.(?:png|jpe?g|pdf|svg)(?=\))")
+_PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 _CHUNK = re.compile(r"^```+ ?\{.*?^```+$", re.DOTALL | re.MULTILINE)
 
 
 def convert(paper: Path, bibliography: Path, folder: Path) -> None:
     shutil.copy(bibliography, folder / bibliography.name)
     body = re.sub(r"\A---\n.*?\n---\n", "", _CHUNK.sub("", paper.read_text(encoding="utf-8")), flags=re.DOTALL)
-    body = _CROSS_REFERENCE.sub(lambda found: "Figure 1" * (found[0][0] == "@"), body)
+    body = _CROSS_REFERENCE.sub(lambda found: "Figure 1" * (found[0][0] != "{"), body)
+    body = _IMAGE.sub("picture.svg", body)
+    (folder / "picture.svg").write_text(_PICTURE)
     for suffix, flags in _FLAGS.items():
         command = ["pandoc", "-s", "-f", "markdown", "--bibliography", bibliography.name, "-o", f"paper.{suffix}"]
         subprocess.run([*command, "--quiet", *flags], input=body.encode(), cwd=folder, check=True)
