@@ -163,6 +163,12 @@ def test_what_stands_before_a_closing_summary_is_no_title_page(opening):
     assert SILT in read(*map(paragraph, opening), paragraph("Summary", style="berschrift1"))
 
 
+def test_a_typed_list_is_never_unused_as_nothing_can_cite_it_by_key(tmp_path):
+    content = word_file(*map(paragraph, ["Rivers carry silt (Reed and Lund 2018).", "References", *ENTRIES]))
+    workspace = lay_out(tmp_path, {"a.docx": content}, select=["reference-unused"])
+    assert diagnose(prepare(workspace, tmp_path / "a.docx")) == []
+
+
 def test_the_rules_that_need_no_model(draft):
     def commented(number, text):
         return paragraph(

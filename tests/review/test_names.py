@@ -71,6 +71,7 @@ def test_the_further_places_can_be_fixed_from_the_underlined_one(tmp_path):
         (r"We use PyTorch~\cite{paszke2019}, Kestrel and Osprey.", [["Kestrel", "Osprey"]]),
         (r"We use PyTorch~\cite{} on data held in NumPy.", [["NumPy"]]),
         (r"We use PyTorch, NumPy and SciPy~\cite{paszke2019,harris2020,virtanen2020}.", []),
+        ("We use PyTorch (Paszke et al. 2019) on arrays that NumPy holds (Harris et al. 2020).", []),
         (r"It lives in Chile, Peru and Brazil~\cite{ruiz2015}.", []),
         (r"We ran PyTorch~\cite{paszke2019} on our cluster in Oslo.", []),
         (r"We like NumPy~\cite{harris2020}. We use PyTorch~\cite{paszke2019} and NumPy.", []),

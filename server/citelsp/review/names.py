@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from citelsp.predict.names_and_claims import what_needs_support
 from citelsp.project.latest import Latest
 from citelsp.prose.names import Name, cited_names, name_before, names_in
-from citelsp.prose.sentence import Sentence, Wording
+from citelsp.prose.sentence import TYPED, Sentence, Wording
 from citelsp.review.draft import Draft
 from citelsp.review.suggestions import named
 
@@ -163,11 +163,12 @@ def _open_names(entries: "Named", wording: Wording, places: tuple[int, ...]) -> 
         if cited is not None:
             anchors[name] = not set(cited).isdisjoint(known.get(name.spelling, ()))
     names, taken, found = names_in(text, entries.plain), {anchor.spelling for anchor in anchors}, []
+    is_typed = any(one.command == TYPED for one in wording.citations)  # it has no key, so it may be any entry's
     for name in names:
         listed = [anchor for anchor in anchors if anchor.series == name.series]
         is_next = any(anchor.first < name.first or anchors[anchor] for anchor in listed)
         has_company = anchors or sum(one.series == name.series and one.spelling in known for one in names) > 1
-        if name.spelling not in taken and (is_next or (name.spelling in known and has_company)):
+        if name.spelling not in taken and (is_next or (name.spelling in known and has_company and not is_typed)):
             found.append(_Open(name, known.get(name.spelling, ()), bool(listed), is_next))
         taken.add(name.spelling)
     return found

@@ -38,7 +38,8 @@ def _unused(draft: Draft, entries: Entries, keys: frozenset[str]) -> Iterator[Di
     for entry in entries.references:
         if written_entry(entry) not in written and entry.kind not in _NOT_WORKS:
             for path, span, quoted in at_entry(draft, entry)[:1]:
-                if span.end and path.suffix != ".bbl":  # the typesetter writes that anew
+                # Nothing can cite by key an entry that has none written, and the typesetter writes a .bbl anew.
+                if span.start < span.end and path.suffix != ".bbl":
                     yield Diagnostic(RULE, path, span, f"{entry.key} is not cited.", quoted, key=entry.key)
 
 
