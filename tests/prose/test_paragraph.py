@@ -127,6 +127,8 @@ def test_a_citation_that_the_grammar_needs_is_marked(source, text):
         ("Iron rusts [3, 5–7].", True),
         ("Iron rusts (Lee et al., 2020).", True),
         ("Iron rusts (see van Dam & Öz 1999a; Lee, 2001, p. 4).", True),
+        ("Iron rusts (“A Guide to Rust,” 2020).", True),
+        ("We asked it (“Does iron rust?”).", False),
         ("Lee and Kim (2020) showed it.", True),
         ("Iron<n> rusts.", True),
         ("Scores lie in [0, 1].", False),

@@ -11,6 +11,7 @@ _NAME = r"(?<![\w'’-])(?P<name>[A-ZÀ-ÞĀ-ſ][\w'’-]{1,40})(?:,?\set\.?\sal
 _INITIALS = r"\s\[[A-Z]{2,10}\]"  # (World Health Organization [WHO], 2020)
 _IN_BRACKETS = re.compile(rf"[(\[](?:{_INITIALS}|[^()\[\]]){{6,400}}[)\]]")
 _NAME_AND_YEAR = re.compile(rf"{_NAME}(?:{_INITIALS})?,?\s{_YEAR}(?:/\d{{4}})?\s?(?:[,;:)\]]|and\b|pp?\.)")
+_TITLE_AND_YEAR = re.compile(rf"[(\[;] ?[“\"][A-Z][^“”\"]{{5,200}}[”\"],?\s{_YEAR}")  # a work without an author
 _NARRATIVE = re.compile(rf"{_NAME}\s?[(\[]{_YEAR}(?:[,;:][^()\[\]]{{0,30}})?[)\]]")
 _NUMBERED = re.compile(NUMBERED)
 _INTERVAL = re.compile(r"(?:\b(?:range|interval|array|vector|list|shape|size)s?(?:\s(?:of|is))?|[=∈×])\s?$")
@@ -53,7 +54,8 @@ def find_typed_citations(text: str) -> Iterator[tuple[int, int]]:
         if not _INTERVAL.search(text, max(0, match.start() - 16), match.start()):
             yield match.span()
     for match in _IN_BRACKETS.finditer(text):
-        if any(author["name"] not in _DATE_WORDS for author in _NAME_AND_YEAR.finditer(match[0])):
+        names = (author["name"] for author in _NAME_AND_YEAR.finditer(match[0]))
+        if not _DATE_WORDS.issuperset(names) or _TITLE_AND_YEAR.search(match[0]):
             yield match.span()
     for match in _NARRATIVE.finditer(text):
         if match["name"] not in _DATE_WORDS:
