@@ -42,6 +42,12 @@ _PANEL = re.compile(r"\((?:[a-h]|[ivx]{1,4})\)\s[A-Z]")
 _LIST_NUMBER = re.compile(r"\s*\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})")
 
 
+def after_run_in_heading(*gaps: str) -> re.Pattern[str]:
+    """What shows that bold words were a heading. `gaps` match a format's line breaks and spaces set by hand."""
+    gap, opener = "|".join((*gaps, "[\t\u2002\u2003]")), "We|The|This|These|In|To|Our|For|An?|As|It|Given|Let|There"
+    return re.compile(rf"[ \t~]*(?:{gap})[ \t]*[A-Z]|[ \t~]+(?:{opener})\b")
+
+
 def is_abbreviation(word: str) -> bool:
     """Whether a full stop after `word` belongs to it."""
     lower = word.lower()

@@ -9,6 +9,7 @@ from citelsp.prose.blocks import BLANK_LINE, Block, paragraph_end
 from citelsp.prose.document import Include, Package
 from citelsp.prose.events import Declared, Hidden
 from citelsp.prose.paragraph import NO_BREAK
+from citelsp.prose.splitting import after_run_in_heading
 from citelsp.prose.switches import read_switch
 from citelsp.prose.writer import DEEPEST_NESTING, UnreadableError, Writer, plain_text
 
@@ -28,9 +29,7 @@ _AHEAD = re.compile(
 )
 _CAPTION_OPTION = re.compile(r"caption|(?:note|remark)\{.*\}")
 _BOLD = re.compile(r"\s*\\(?:bf|bfseries)\b")
-_NEW_SENTENCE = re.compile(
-    r"[ \t]*(?:\\\\[ \t]*\n?|\n)[ \t]*[A-Z]|[ \t~]+(?:We|The|This|These|In|To|Our|For|An?|As|It|Given|Let|There)\b"
-)
+_NEW_SENTENCE = after_run_in_heading("\n", r"\\(?:\\|q?quad|enspace|hspace\*?\{[^{}]*\})[ \t]*\n?")
 # All that matters in text that is not prose.
 _WORTH_SEEING = re.compile(
     r"%[^\n]*|\\(?P<name>[a-zA-Z]*[cC]ite[a-zA-Z]*|[a-z]*caption(?:of|above|below)?|table(?:comments|notetext|refs)|input"

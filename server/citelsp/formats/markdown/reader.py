@@ -15,6 +15,7 @@ from citelsp.prose.blocks import Block
 from citelsp.prose.definitions import Definitions
 from citelsp.prose.events import Heading, Note
 from citelsp.prose.sentence import Kind
+from citelsp.prose.splitting import after_run_in_heading
 from citelsp.prose.writer import DEEPEST_NESTING, UnreadableError, Writer, plain_text, title_parts
 
 _OPTIONS = pyromark.Options
@@ -27,7 +28,7 @@ _PARSER = pyromark.Markdown(
 _NOT_PROSE = ("Table", "CodeBlock", "HtmlBlock", "Strikethrough")
 _STYLES = ("Emphasis", "Strong")
 _SKIPPED_BY = re.compile(r"[#.]([\w-]+)")
-NEW_SENTENCE = re.compile(r"[ \t\\]*\n\s*[A-Z]| (?:We|The|This|These|In|To|Our|For)\b")
+_NEW_SENTENCE = after_run_in_heading(r"\\?\n\s*", r"&e[mn]sp;|\\q?quad")
 _CALLOUT = re.compile(r"[\s>]*\[!")
 _NOTE_LABEL = re.compile(r"\[\^([^\]]*)\]")
 
@@ -104,7 +105,7 @@ class _Reader:
         if name in _STYLES:
             out.group(start, end, "style")
             if name == "Strong" and element.begins_paragraph:
-                out.run_in_heading(end, bool(NEW_SENTENCE.match(self._text, end)))
+                out.run_in_heading(end, bool(_NEW_SENTENCE.match(self._text, end)))
         elif name == "Link":
             if end in self._scan.supporting_links:
                 out.footnote(end - 1, end, cited=True)

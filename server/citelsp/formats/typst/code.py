@@ -4,12 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from citelsp.formats.markdown.reader import NEW_SENTENCE
 from citelsp.formats.typst import declarations
 from citelsp.formats.typst.citations import label_words, write_call
 from citelsp.formats.typst.declarations import PASSAGE, WORDS, meaning, named, positional, role_of, sole
 from citelsp.formats.typst.parser import Node
-from citelsp.formats.typst.vocabulary import NOT_PROSE, SIGNS
+from citelsp.formats.typst.vocabulary import NEW_SENTENCE, NOT_PROSE, SIGNS
 from citelsp.prose.assembly import QUOTATION
 from citelsp.prose.events import Edge, Heading
 from citelsp.prose.paragraph import MATHS, code_word

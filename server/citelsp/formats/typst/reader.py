@@ -5,12 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from citelsp.formats.latex.maths import maths_word
-from citelsp.formats.markdown.reader import NEW_SENTENCE
 from citelsp.formats.typst.citations import write_reference
 from citelsp.formats.typst.code import CLOSES, Evaluation
 from citelsp.formats.typst.declarations import define_label, note_labels_in_maths, role_of
 from citelsp.formats.typst.parser import Node, parse_block
-from citelsp.formats.typst.vocabulary import SHORTHANDS, SIGNS
+from citelsp.formats.typst.vocabulary import NEW_SENTENCE, SHORTHANDS, SIGNS
 from citelsp.prose.blocks import Block, paragraph_end
 from citelsp.prose.definitions import Definitions
 from citelsp.prose.events import Edge, Heading

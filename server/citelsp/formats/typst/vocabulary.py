@@ -3,7 +3,9 @@
 import re
 
 from citelsp.formats.latex.vocabulary import pairs
+from citelsp.prose.splitting import after_run_in_heading
 
+NEW_SENTENCE = after_run_in_heading(r"\\?\n\s*", r"\\ ", r"#h\([^()\n]*\)\n?")
 _ROLES = {
     "cite": "cite",
     "reference": "ref",

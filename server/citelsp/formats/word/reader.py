@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 
 from citelsp.formats.word.structure import CAPTION_LABEL, Role, is_entry, roles_of
 from citelsp.formats.word.style import FIELD
@@ -14,6 +14,7 @@ from citelsp.prose.events import Edge, Event, FrontMatter, Heading, Note
 from citelsp.prose.paragraph import MATHS, code_word
 from citelsp.prose.sentence import Citation, Span
 from citelsp.prose.skipping import reason_to_skip
+from citelsp.prose.splitting import after_run_in_heading
 from citelsp.prose.switches import read_switch
 from citelsp.prose.typed_citations import RAISED_NUMBERS
 from citelsp.prose.writer import Writer
@@ -33,6 +34,7 @@ _APOSTROPHE = re.compile(r"’(?=\w)")
 _PLAIN_NUMBER = re.compile(r"[-+<>∼≈≤≥±]?\d+(?:[.,]\d+)*[%°×]?")
 _ENTRY_NUMBER = re.compile(r"\s*\[?(\d{1,3})[.\])]?\s*(?=\D)")
 _SOURCE_IN_NOTE = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d\)|, (?:1[6-9]|20)\d\d[.,]|\b(?:[Ii]bid|op\. cit|doi|pp?\. ?\d)")
+_NEW_SENTENCE = after_run_in_heading()
 _FEWEST_ROUND_NUMBERS = 3
 
 
@@ -61,7 +63,7 @@ class _Reader:
         texts = (
             one.text[piece.start : piece.end]
             for one in body
-            for piece in _joined(one)
+            for piece in _joined(one.pieces)
             if piece.kind in ("text", "bold")
         )
         found = (match for text in texts for match in _ENDS_A_CLAUSE.finditer(text))
@@ -89,12 +91,12 @@ class _Reader:
                     out.remark(start + comment.start, start + comment.end, comment.text, comment=True)
             if role.kind in ("heading", "entry", "none"):
                 with out.capture():
-                    self._write(paragraph, start)
+                    self._write(paragraph, paragraph.pieces, start)
             else:
                 if out.is_blank:
                     out.end_paragraph(role.kind)
                 label = CAPTION_LABEL.match(paragraph.text) if role.kind == "caption" else None
-                self._write(paragraph, start, label.end() if label else 0)
+                self._write_prose(paragraph, start, label.end() if label else 0)
             if "quot" in paragraph.style or paragraph.style == "block text":
                 out.region(QUOTATION, start, end)
             if role.region:
@@ -106,11 +108,19 @@ class _Reader:
                 yield 0, out.block(0, None).events
                 self._out = Writer(NO_DEFINITIONS, prose=True)
 
-    def _write(self, paragraph: Paragraph, base: int, skip: int = 0) -> None:
+    def _write_prose(self, paragraph: Paragraph, base: int, skip: int) -> None:
+        bold = list(takewhile(lambda piece: piece.kind == "bold", paragraph.pieces))
+        end = len(paragraph.text[: bold[-1].end].rstrip()) if bold else 0
+        stands_apart = end > skip and self._out.is_blank and bool(_NEW_SENTENCE.match(paragraph.text, end))
+        self._write(paragraph, bold if stands_apart else paragraph.pieces, base, skip)
+        if bold:
+            self._out.run_in_heading(base + bold[-1].end, stands_apart)
+        if stands_apart:
+            self._write(paragraph, paragraph.pieces[len(bold) :], base)
+
+    def _write(self, paragraph: Paragraph, pieces: Sequence[Piece], base: int, skip: int = 0) -> None:
         out = self._out
-        for piece in (
-            piece._replace(start=max(piece.start, skip)) for piece in _joined(paragraph) if piece.end >= skip
-        ):
+        for piece in (piece._replace(start=max(piece.start, skip)) for piece in _joined(pieces) if piece.end >= skip):
             text, start, end = paragraph.text[piece.start : piece.end], base + piece.start, base + piece.end
             first, last = end - len(text.lstrip()), start + len(text.rstrip())
             if piece.kind == "note":
@@ -128,9 +138,6 @@ class _Reader:
                 out.text(text[max(first, last) - start :], max(first, last))
             elif piece.kind != "hidden":
                 self._write_text(text, start)
-        lead = next((piece for piece in paragraph.pieces if piece.kind != "bold"), None)
-        if paragraph.pieces and paragraph.pieces[0].kind == "bold":
-            out.run_in_heading(base + (lead.start if lead else len(paragraph.text)), stands_apart=False)
 
     def _write_whole(self, piece: Piece, text: str, start: int, end: int) -> None:
         if piece.kind == "citation":
@@ -159,10 +166,10 @@ class _Reader:
         out.text(text[done:], base + done)
 
 
-def _joined(paragraph: Paragraph) -> Iterator[Piece]:
+def _joined(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """Word cuts text into runs wherever it was edited or checked for spelling."""
-    for kind, pieces in groupby(paragraph.pieces, lambda piece: "text" if piece.kind == "bold" else piece.kind):
-        run = list(pieces)
+    for kind, alike in groupby(pieces, lambda piece: "text" if piece.kind == "bold" else piece.kind):
+        run = list(alike)
         if kind in ("text", "raised", "code"):
             yield run[0]._replace(end=run[-1].end)
         else:
