@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from citelsp.prose.marks import CITATION, FIRST_CITATION, NO_BREAK, NOTE, OPAQUE
 from citelsp.prose.sentence import Citation
-from citelsp.prose.typed_citations import NUMBERED
+from citelsp.prose.typed_citations import AUTHOR_YEAR, NUMBERED
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -26,7 +26,7 @@ _OPENERS = _words(
     Finally First Second Then Next Note Let Recently Instead Despite After Another Other One Yet Also Additionally"""
 )
 
-_AFTERTHOUGHT = rf"(?:{CITATION}|{NOTE}|{NUMBERED}|[(\[](?:{CITATION}[,;\s]{{0,3}})+[)\]])"
+_AFTERTHOUGHT = rf"(?:{CITATION}|{NOTE}|{NUMBERED}|(?<=\s){AUTHOR_YEAR}|[(\[](?:{CITATION}[,;\s]{{0,3}})+[)\]])"
 _STOP = re.compile(
     rf"(?P<stop>[.!?]+|…)(?P<closers>[\"'”’»)\]]*)"
     rf"(?P<trail>(?:\s*{_AFTERTHOUGHT}(?:[,;–-](?=\s*{_AFTERTHOUGHT}))?)*)(?P<gap>\s*)"

@@ -8,6 +8,7 @@ from citelsp.prose.marks import OPAQUE, RAISED
 NUMBERED = r"\[[1-9]\d{0,2}(?:\s?[,;–—-]+\s?[1-9]\d{0,2}){0,30}(?:,\s?(?:pp?|[Cc]h|[Ss]ec|[Tt]hm)\.[^\[\]]{1,16})?\]"
 _YEAR = r"(?:(?:1[6-9]|20)\d\d[a-z]?(?![\d.%]\d|\d)|in press|forthcoming|n\.d\.)"
 _NAME = r"(?<![\w'’-])(?P<name>[A-ZÀ-ÞĀ-ſ][\w'’-]{1,40})(?:,?\set\.?\sal\.?|\sand\scolleagues)?"
+AUTHOR_YEAR = rf"\([^()]{{0,300}}?\b(?:[A-ZÀ-ÞĀ-ſ][\w'’-]{{1,40}}|al\.?),?\s{_YEAR}(?:[,:][\dp. –-]{{1,16}})?\)"
 _INITIALS = r"\s\[[A-Z]{2,10}\]"  # (World Health Organization [WHO], 2020)
 _IN_BRACKETS = re.compile(rf"[(\[](?:{_INITIALS}|[^()\[\]]){{6,400}}[)\]]")
 _NAME_AND_YEAR = re.compile(rf"{_NAME}(?:{_INITIALS})?,?\s{_YEAR}(?:/\d{{4}})?\s?(?:[,;:)\]]|and\b|pp?\.)")

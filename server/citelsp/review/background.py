@@ -1,10 +1,15 @@
 """What the model is told of the rest of the manuscript: its other files, and its bibliography."""
 
+from collections.abc import Iterable
+from itertools import chain
+
 from citelsp.predict.background import Background, background_among
 from citelsp.predict.library import Library
 from citelsp.project.bibliography.reading import references
 from citelsp.project.latest import Latest
 from citelsp.project.manuscript import Manuscript
+from citelsp.prose.sentence import TYPED, Sentence
+from citelsp.prose.typed_asides import as_if_keyed
 from citelsp.review.draft import Draft
 
 _LIBRARIES: Latest[Library] = Latest(3)
@@ -15,7 +20,18 @@ def background_of(draft: Draft) -> Background:
     manuscript = draft.manuscript
     files = {path: manuscript.sentences(path) for path in manuscript.paths} | {draft.path: draft.sentences}
     library = library_of(manuscript) if draft.bibliography_ready else None
-    return background_among(list(files.values()), list(files).index(draft.path), library)
+    found = background_among(list(files.values()), list(files).index(draft.path), library)
+    if manuscript.bibitems and _are_all_typed(chain(*files.values())):
+        # No key says which entries of the list are in use, but a list typed by hand has few that are not.
+        found = found._replace(far_keys=frozenset(item.key for _, item in manuscript.bibitems))
+    return found._replace(before=list(map(as_if_keyed, found.before)), after=list(map(as_if_keyed, found.after)))
+
+
+def _are_all_typed(sentences: Iterable[Sentence]) -> bool:
+    is_typed = (
+        one.command == TYPED for sentence in sentences for one in sentence.wording.citations if not one.unfinished
+    )
+    return next(is_typed, False) and all(is_typed)
 
 
 def library_of(manuscript: Manuscript) -> Library | None:

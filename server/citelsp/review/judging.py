@@ -10,6 +10,7 @@ from citelsp.predict.results import Progress
 from citelsp.project.files import users_path
 from citelsp.project.settings import Settings
 from citelsp.prose.paragraph import lone_sentence
+from citelsp.prose.typed_asides import as_if_keyed
 from citelsp.review.background import background_of
 from citelsp.review.draft import Draft, Flag
 from citelsp.wording import counted
@@ -65,9 +66,12 @@ def judge(
     wanted = list(draft.wanted if indexes is None else indexes)
     threshold = draft.settings.threshold if threshold is None else threshold
     sensitivity, sentences = draft.settings.sensitivity, draft.sentences
+    context = list(map(as_if_keyed, sentences))
+    for index in wanted:  # a place counts the words as they are written
+        context[index] = sentences[index]
     return draft.with_flags(
         Flag(sentences[index], prediction)
-        for index, prediction in zip(wanted, predictor.predict(sentences, wanted, background_of(draft)), strict=True)
+        for index, prediction in zip(wanted, predictor.predict(context, wanted, background_of(draft)), strict=True)
         if predictor.flags(prediction, threshold, sensitivity)
     )
 
