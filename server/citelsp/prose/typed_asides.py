@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from citelsp.prose.citation_removal import remove_citations
 from citelsp.prose.marks import FIRST_CITATION, MOST_CITATIONS
-from citelsp.prose.sentence import TYPED, Sentence, Wording
+from citelsp.prose.sentence import TYPED, Citation, Sentence, Wording
 
 
 def as_if_keyed(sentence: Sentence) -> Sentence:
@@ -18,7 +18,8 @@ def as_if_keyed(sentence: Sentence) -> Sentence:
 
 @lru_cache(maxsize=1 << 13)
 def _keyed(wording: Wording) -> Wording:
-    mapped, typed, marks, done = wording.mapped, [], [], 0
+    mapped, marks, done = wording.mapped, [], 0
+    typed: list[Citation] = []
     for citation in [one for one in wording.citations if one.command == TYPED][:MOST_CITATIONS]:
         start, end = bisect_left(mapped.starts, citation.start), bisect_left(mapped.starts, citation.end)
         if done <= start < end:
