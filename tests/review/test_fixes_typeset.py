@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
+from citelsp.review.citing import citation_at, place_in
 from citelsp.review.draft import prepare
-from citelsp.review.rules.citation_needed import citation_at, place_in
 from tests.project.layouts import document, lay_out
 from tests.review.generated import manuscript
 
