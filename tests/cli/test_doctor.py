@@ -18,8 +18,8 @@ def test_it_shows_the_installation_and_what_is_found_for_a_file(citelsp, paper):
 
 def test_it_downloads_nothing(citelsp, write, monkeypatch):
     monkeypatch.setattr("citelsp.predict.base_model.cached_base_model", lambda _: None)
-    monkeypatch.delattr("citelsp.predict.base_model._download")
-    outcome = citelsp("doctor")
+    monkeypatch.delattr("citelsp.predict.hub.download")
+    outcome = citelsp("doctor", "--method", "gm-s2orc")
     assert outcome.status == 0 and rows(outcome)["base model"].startswith("not downloaded yet")
 
 
