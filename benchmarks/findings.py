@@ -2,7 +2,7 @@
 
 import argparse
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
@@ -110,7 +110,7 @@ def main() -> None:
     info, arrays = load_model(options.model, prefix="context.")
     threshold = info.thresholds["medium"]
 
-    def changed(rules: Mapping[str, float]) -> Predict:
+    def changed(rules: dict[str, float]) -> Predict:
         return predict_with(ContextModel(arrays, info.thresholds | rules), readings)
 
     def reader_alone(sentences: Sequence[Sentence], wanted: Sequence[int], _: Background) -> list[Prediction]:

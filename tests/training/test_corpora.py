@@ -8,7 +8,7 @@ import pytest
 
 from training.corpora.extraction import corpus_papers, own_papers
 from training.corpora.papers import Paper, read_papers, write_paper
-from training.default.examples import balanced_examples, paper_examples, read_examples, write_examples
+from training.default.examples import Example, balanced_examples, paper_examples, read_examples, write_examples
 
 JATS = """<article><body><sec><title>Introduction</title>
 <p>Moths navigate by the stars at 5% contrast (<xref ref-type="bibr" rid="r1">Ames, 2001</xref>;
@@ -40,8 +40,8 @@ def test_an_adapter_keeps_asides_and_plain_sentences_and_drops_grammatical_citat
     paper = archived(tmp_path, corpus, name, content)
     assert (paper.sentences[0].section, paper.sentences[0].keys) == ("Introduction", ("r1", "r2"))
     assert paper_examples(paper, random.Random(0), training=False) == (
-        [("Moths navigate by the stars at 5% contrast.", (7,))],
-        [("We tracked nine moths for X nights.", ())],
+        [Example("Moths navigate by the stars at 5% contrast.", (7,))],
+        [Example("We tracked nine moths for X nights.", ())],
     )
 
 

@@ -121,7 +121,8 @@ class Transformer:
         return self._norm(states, self._final_norm)
 
     def _norm(self, states: Tensor, parameters: tuple[Tensor, ...]) -> Tensor:
-        return functional.layer_norm(states, (self.width,), *parameters)
+        weight, bias = parameters
+        return functional.layer_norm(states, (self.width,), weight, bias)
 
 
 def _turn(heads: Tensor, angles: Tensor) -> None:

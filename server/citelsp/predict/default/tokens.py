@@ -22,7 +22,7 @@ class Encoded(NamedTuple):
 class Encoder:
     def __init__(self, tokenizer_json: bytes) -> None:
         self._tokenizer = Tokenizer.from_buffer(tokenizer_json)
-        self._start: int = self._tokenizer.token_to_id(_START)
+        (self._start,) = self._tokenizer.encode(_START, add_special_tokens=False).ids
         # No token reaches across a space, so a sentence's tokens are its words'.
         self._tokens_of = lru_cache(maxsize=2**16)(self._tokenise)
 
