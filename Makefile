@@ -26,14 +26,14 @@ vsix: .venv/installed
 	npm --prefix clients/vscode ci
 	npm --prefix clients/vscode run package
 
-# The shipped model, from public data: see docs/training.md. It goes on from the step at which it was stopped.
+# The shipped model, from public data: see docs/model-card.md. It goes on from the step at which it was stopped.
 CORPORA := arxiv-ml arxiv-physics elife langsci plos more/arxiv-physics more/langsci more/plos
 DATA ?= data
 RUNS ?= runs
 
 model: $(RUNS)/default/chosen.jsonl
 	$(BIN)/python -m training.default dataset $(RUNS)/papers $(RUNS)/dataset --pairs 9000
-	$(BIN)/python -m training.default tune $(RUNS)/dataset $(RUNS)/default --max-steps 5600
+	$(BIN)/python -m training.default tune $(RUNS)/dataset $(RUNS)/default
 	$(BIN)/python -m training.default finish $(RUNS)/papers $(RUNS)/dataset $(RUNS)/default \
 		server/citelsp/predict/weights/default.safetensors
 

@@ -1,4 +1,4 @@
-"""Train the default model: `python -m training.default dataset|tune|phrases|finish`. See docs/training.md."""
+"""Train the default model: `python -m training.default dataset|tune|phrases|finish`. See docs/model-card.md."""
 
 import argparse
 import sys
@@ -39,14 +39,14 @@ def _parser() -> argparse.ArgumentParser:
     phrases = steps.add_parser("phrases", help="train the phrase model; it needs a large corpus, and may be left out")
     phrases.add_argument("papers", type=Path)
     phrases.add_argument("run", type=Path)
-    phrases.add_argument("--pairs", type=int, default=120_000, help="the most cited sentences of a field for `tune`")
+    phrases.add_argument("--pairs", type=int, default=150_000, help="the most cited sentences of a field for `tune`")
     phrases.add_argument("--base", default=PYTHIA, help="the reader's, whose tokens it shares")
     phrases.set_defaults(step=_phrases)
 
     finish = steps.add_parser("finish", help="fit the context stage and the thresholds, and write the model file")
     for name in ("papers", "dataset", "run", "model"):
         finish.add_argument(name, type=Path)
-    finish.add_argument("--sentences", type=int, default=25_000, help="development sentences from each field")
+    finish.add_argument("--sentences", type=int, default=50_000, help="development sentences from each field")
     finish.add_argument("--context-from", type=Path, metavar="MODEL", help="keep that model's instead of fitting them")
     finish.set_defaults(step=_finish)
 

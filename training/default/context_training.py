@@ -52,7 +52,7 @@ def tabulate(papers: Sequence[Paper], readings: Mapping[str, Reading], seed: int
     return Table(*(torch.from_numpy(np.concatenate(column)).float() for column in zip(*parts, strict=True)))
 
 
-def train_context(table: Table, seed: int, steps: int = 8000, hidden: int = 96, decay: float = 0.6) -> Arrays:
+def train_context(table: Table, seed: int, steps: int = 12_000, hidden: int = 96, decay: float = 0.15) -> Arrays:
     torch.manual_seed(seed)
     cited, place = _network(table.inputs.shape[-1], hidden), _network(table.place_inputs.shape[-1], hidden // 3)
 

@@ -2,10 +2,11 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from citelsp.predict.library import Library
+from citelsp.predict.names_and_claims import PUNCTUATION, is_name
 from citelsp.reference import Reference
 from training.corpora.papers import Paper
 
@@ -17,10 +18,17 @@ def references_of(paper: Paper) -> Sequence[Reference]:
     if paper.references:
         return paper.references
     keys = dict.fromkeys(key for sentence in paper.sentences for key in sentence.keys)
-    return [
-        Reference(key, parts[2] or "", (parts[1],)) if (parts := _AUTHOR_YEAR_WORD.match(key)) else Reference(key, key)
-        for key in keys
-    ]
+    words = {word for sentence in paper.sentences for word in sentence.text.split()[1:]}
+    names = {word.strip(PUNCTUATION).lower() for word in words if is_name(word, opens_sentence=True)}
+    return [_told_by(key, names) for key in keys]
+
+
+def _told_by(key: str, names: Collection[str]) -> Reference:
+    if not (parts := _AUTHOR_YEAR_WORD.match(key)):
+        return Reference(key, key)
+    # A name stands alone at the head of its title ("BERT: ..."), and any other word only begins it.
+    word = (parts[2] or "").lower()
+    return Reference(key, word if word in names or not word else f"{word} of the", (parts[1],))
 
 
 def spare_entries(papers: Sequence[Paper]) -> dict[str, list[Reference]]:

@@ -17,7 +17,9 @@ from training.default.measures import balanced_f1, field_outcomes, outcomes, pre
 
 FALSE_FLAGS = {"low": 0.02, "medium": 0.05, "high": 0.15}
 # Taken off the log-odds. Authors do cite in such sentences, but one who has not is seldom missing anything.
-PENALTIES = {"own_work": 0.0, "next_cites": 0.0, "goes_on": 0.0, "new_name": 0.0}
+PENALTIES = {"own_work": 0.7, "next_cites": 0.3, "goes_on": 0.4}
+# Added to them at the first mention of a name that is cited nowhere, which is what authors mostly forget.
+NEW_NAME = 0.5
 _FURTHER_PLACE_PRECISION = 0.75
 _SPARSE_PAPERS = 0.25  # the share of papers that cite too little to be quietened
 
@@ -47,7 +49,7 @@ def also_threshold(papers: Sequence[Paper], readings: Mapping[str, Reading]) -> 
 
 def document_thresholds(papers: Sequence[Paper], readings: Mapping[str, Reading], context: Arrays) -> dict[str, float]:
     """Each sensitivity's is the lowest at which the fields' mean rate of false flags keeps its promise."""
-    chosen = PENALTIES | {"also": 1.0}
+    chosen = PENALTIES | {"new_name": NEW_NAME, "also": 1.0}
     chosen |= _density_correction(papers, readings, ContextModel(context, chosen))
     fields = field_outcomes(papers, predict_with(ContextModel(context, chosen), readings), 1 / 3, draws=1).values()
     candidates = [thousandths / 1000 for thousandths in range(1, 1000)]

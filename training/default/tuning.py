@@ -27,7 +27,7 @@ _BODY_RATE, _EMBEDDING_RATE = 1 / 3, 2 / 3  # of the head's
 @dataclass(frozen=True)
 class Recipe:
     base: str = PYTHIA  # a Pythia is tuned whole, and GPT-2 through adapters
-    layers: int = 2
+    layers: int = 4
     rank: int = 0  # of GPT-2's adapters; 0 keeps its layers frozen
     head_width: int = 128
     batch_size: int = 128

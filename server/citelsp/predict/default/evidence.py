@@ -140,7 +140,8 @@ def _flow(
         np.log(terms) / 2,
     ]
     own_work = np.maximum(cues("first_person"), cues("points_inside"))
-    excuses = _table([own_work, cited_after, follows * cited_before])
+    is_topic = np.maximum(opens, explained)
+    excuses = _table([own_work, is_topic * cited_after, follows * cited_before])
     return np.hstack([_table(columns), cues.table]), excuses
 
 
