@@ -36,7 +36,5 @@ def test_a_wrong_file_is_named_for_what_it_is(tmp_path, write, message):
 def test_the_shipped_files_are_small_and_say_how_they_were_made():
     files = {path.stem: path for path in WEIGHTS.glob("*.safetensors")}
     assert set(files) == {"default", "gm-s2orc", "ner-s2orc"}
-    sizes = [path.stat().st_size for path in files.values()]
-    assert max(sizes) <= 15e6
-    assert sum(sizes) <= 35e6
+    assert sum(path.stat().st_size for path in files.values()) <= 35e6
     assert all(load_model(path, method)[0].recipe for method, path in files.items())

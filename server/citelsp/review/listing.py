@@ -1,5 +1,7 @@
 """What tells one diagnostic from the next in a list."""
 
+from functools import lru_cache
+
 from citelsp.project.dismissals import sentence_id
 from citelsp.review.diagnostic import Diagnostic
 from citelsp.review.display import index_in_text
@@ -10,7 +12,7 @@ _MOST_WORDS, _MOST_CHARACTERS = 5, 60
 
 def headline(found: Diagnostic) -> str:
     """The message, with the confidence and the words before the place. Lists cut it short, so those come early."""
-    quoted = _words_before(found)
+    quoted = _words_before(found.sentence.text, index_in_text(found.sentence, found.offset))
     if found.confidence is None:
         return f'{found.message} After "{quoted}".' if quoted else found.message
     lead, colon, reason = found.message.removesuffix(".").partition(": ")
@@ -45,8 +47,8 @@ def _titles_over(found: Diagnostic, draft: Draft) -> list[str]:
     return titles if sentence.section in ("", titles[-1]) else [sentence.chapter, sentence.section]
 
 
-def _words_before(found: Diagnostic) -> str:
-    sentence = found.sentence
-    before = sentence.text[: index_in_text(sentence, found.offset)].rstrip(" ([")
+@lru_cache(maxsize=8192)  # an editor is sent every headline again at each keystroke
+def _words_before(text: str, index: int) -> str:
+    before = text[:index].rstrip(" ([")
     words = " ".join(before[-_MOST_CHARACTERS:].split(" ")[-_MOST_WORDS:])
     return words if words == before else f"…{words}"
