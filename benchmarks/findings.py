@@ -1,8 +1,9 @@
-"""What each rule of the context stage is worth, and the kinds of wrong finding: python -m benchmarks.findings PAPERS"""
+"""What each part of the default model is worth, and the kinds of wrong finding: python -m benchmarks.findings PAPERS"""
 
 import argparse
 import random
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
@@ -14,10 +15,10 @@ from citelsp.predict.background import NO_BACKGROUND, Background
 from citelsp.predict.choice import ModelChoice
 from citelsp.predict.default.context import ContextModel
 from citelsp.predict.default.evidence import EXCUSES, gather
-from citelsp.predict.model_file import load_model
+from citelsp.predict.model_file import load_model, save_model
 from citelsp.predict.names_and_claims import is_name
 from citelsp.predict.predictor import Predictor
-from citelsp.predict.results import Prediction
+from citelsp.predict.results import Prediction, Reading
 from citelsp.prose.paragraph import lone_sentence
 from citelsp.prose.sentence import Sentence
 from training.corpora.papers import Paper
@@ -96,6 +97,14 @@ def without_bibliography(predict: Predict) -> Predict:
     return lambda sentences, wanted, _: predict(sentences, wanted, NO_BACKGROUND)
 
 
+def read_without_phrases(model: Path, papers: Sequence[Paper]) -> Mapping[str, Reading]:
+    info, arrays = load_model(model)
+    with tempfile.TemporaryDirectory() as folder:
+        kept = {name: array for name, array in arrays.items() if not name.startswith("phrases.")}
+        save_model(path := Path(folder, model.name), info, kept)
+        return read_all(papers, Predictor(ModelChoice(model=path), cache=False).read)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("papers", type=Path)
@@ -118,6 +127,8 @@ def main() -> None:
 
     variants = {"whole": changed({})}
     if "density_slope" in info.thresholds:
+        unblended = read_without_phrases(options.model, papers)
+        variants["without the phrase model"] = predict_with(ContextModel(arrays, info.thresholds), unblended)
         variants["without the bibliography"] = without_bibliography(changed({}))
         variants["without the excuses"] = changed(dict.fromkeys(EXCUSES, 0))
         variants["without the weight on new names"] = changed({"new_name": 0})
