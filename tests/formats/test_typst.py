@@ -192,6 +192,16 @@ def test_a_chapter_knows_its_root_its_labels_and_its_bibliography(tmp_path):
     assert [notice.message for notice in notices(whole)] == ["The included file gone.typ was not found."]
 
 
+def test_the_csl_json_that_pandoc_names_is_read_and_other_data_is_not(tmp_path):
+    files = {
+        "a.typ": '#let rows = json("rows.json")\n#bibliography(("works.json"))',
+        "rows.json": "[]",
+        "works.json": "[]",
+    }
+    manuscript = lay_out(tmp_path, files).manuscript(tmp_path / "a.typ")
+    assert names(tmp_path, manuscript.bibliography_paths) == ["works.json"]
+
+
 @pytest.mark.parametrize(("more", "faults"), [("", []), ("bad:\n  title: [\n", [10])])
 def test_hayagriva(tmp_path, more, faults):
     workspace = lay_out(tmp_path, {"a.typ": SILT, "refs.yaml": HAYAGRIVA + more})

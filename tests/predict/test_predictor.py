@@ -83,6 +83,14 @@ def test_odd_sentences_get_a_place_among_their_words(predictor, text):
     assert 0 <= prediction.confidence <= 1
 
 
+def test_a_footnote_does_not_part_the_sentences_around_it(predictor):
+    first, note = r"Sleep aids memory~\cite{a}.", "The mice were kept in pairs."
+    inside = LATEX.parse(rf"{first}\footnote{{{note}}} {EARLIER_WORK}").sentences
+    after = [inside[0], inside[2], inside[1]]
+    assert [sentence.text for sentence in after[1:]] == [EARLIER_WORK, note]
+    assert predictor.predict(inside, [2, 1]) == predictor.predict(after, [1, 2])
+
+
 def test_a_second_run_reads_from_the_disk_without_torch():
     script = (
         "import sys; from citelsp.predict.predictor import Predictor;"

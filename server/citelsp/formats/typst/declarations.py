@@ -24,7 +24,7 @@ Loops = Mapping[str, Sequence[str]]  # the strings that each loop's variable run
 _MOST_WORDS = 12
 _LONGEST_WRAPPER = 300  # characters; a longer function does more than its inner calls tell
 _MOST_INCLUDED = 200
-_BIBLIOGRAPHY = re.compile(r"[^\n*]+\.(?:bib|(ya?ml))", re.IGNORECASE)
+_BIBLIOGRAPHY = re.compile(r"[^\n*]+\.(?:bib|(ya?ml|json))", re.IGNORECASE)
 _NAMES_REFERENCES = re.compile(r"bib|ref(?:s|erences?)?\b|literat", re.IGNORECASE)
 _LABEL_IN_MATHS = re.compile(rf"#<({LABEL})>")
 
@@ -156,7 +156,7 @@ def note_declarations(out: Writer, group: Node) -> None:
 
 
 def note_bibliographies(out: Writer, name: str, value: Node) -> None:
-    """A template takes the path under a name of its own. YAML may be any data, so there the name must tell."""
+    """A template takes the path under a name of its own. YAML or JSON may be any data, so there the name must tell."""
     is_listed = value.kind == "(" or value.is_a("call", "read", "path")
     for path in filter(None, map(sole, value.children)) if is_listed else [value]:
         found = path.kind == "string" and _BIBLIOGRAPHY.fullmatch(path.name)

@@ -72,19 +72,24 @@ def gather(
 ) -> Evidence:
     # An abstract is no first mention, and a switched-off part no context.
     kept = [index for index, sentence in enumerate(sentences) if not sentence.skipped or index in readings]
+    # Some formats have a footnote inside its paragraph, where it would part two sentences that follow each other.
+    _, firsts, numbers = np.unique(
+        [sentences[index].paragraph for index in kept], return_index=True, return_inverse=True
+    )
+    order, row_of = np.array(kept, np.intp)[np.argsort(firsts[numbers], kind="stable")], np.zeros(len(sentences), int)
     before, after = ([one for one in part if not one.skipped] for part in (background.before, background.after))
-    checked = [*before, *[sentences[index] for index in kept], *after]
+    checked = [*before, *[sentences[index] for index in order.tolist()], *after]
     everything = [*background.before, *sentences, *background.after]
-    rows = len(before) + np.searchsorted(kept, wanted)
+    row_of[order] = len(before) + np.arange(len(order))
+    rows = row_of[list(wanted)]
     summaries = np.zeros((len(checked), summary.WIDTH), np.float32)
     packed = np.frombuffer(b"".join([reading.summary[: summary.SIZE] for reading in readings.values()]), np.float32)
-    summaries[len(before) + np.searchsorted(kept, list(readings))] = packed.reshape(-1, summary.WIDTH)
+    summaries[row_of[list(readings)]] = packed.reshape(-1, summary.WIDTH)
 
     texts = [sentence.wording.mapped.text for sentence in checked]
     cited = np.array([sentence.wording.cited for sentence in checked], np.float32)
     paragraph = np.zeros(len(checked), np.intp)  # the other files are one, apart from all of this file's
-    own = slice(len(before), len(before) + len(kept))
-    paragraph[own] = 1 + np.unique([sentence.paragraph for sentence in checked[own]], return_inverse=True)[1]
+    paragraph[row_of[kept]] = 1 + numbers
     chance = (1 - cited) / (1 + np.exp(-summaries[:, summary.LOGIT].clip(-20, 20)))
     neighbours = [*_beside(chance, paragraph), _others(chance, paragraph) / (_others(1 - cited, paragraph) + 0.5)]
     mentions = Mentions(checked, [sentence for sentence in everything if sentence.skipped == "abstract"])
