@@ -83,7 +83,7 @@ def measure(editor: Editor, path: Path, text: str, sentences: Iterator[str], har
     if (status := editor.settle())["state"] == "error":
         raise SystemExit(status["message"])
     prose = [s for s in BY_SUFFIX[path.suffix].parse(text).sentences if not s.skipped]
-    ends = sorted({s.end for s in prose if text.startswith("\n\n", s.end)}, reverse=True)
+    ends = sorted({s.end for s in prose if text.startswith(".\n\n", s.end - 1)}, reverse=True)
     # At the ends of paragraphs all through the file, from the last on so that the others do not move.
     places = ends[:: max(len(ends) // _ROUNDS, 1)][:_ROUNDS]
     for threshold, name in ((None, "a new sentence"), (0, "a new sentence, every sentence flagged")):

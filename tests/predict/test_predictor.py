@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from citelsp.formats.latex import LATEX
+from citelsp.predict.default import summary
+from citelsp.predict.default.evidence import gather
 from citelsp.predict.names_and_claims import what_needs_support
 from citelsp.predict.predictor import Predictor
 from citelsp.prose.paragraph import lone_sentence
@@ -81,6 +83,13 @@ def test_odd_sentences_get_a_place_among_their_words(predictor, text):
     (prediction,) = predictor.predict([lone_sentence(text)], [0])
     assert 0 <= prediction.word < len(text.split())
     assert 0 <= prediction.confidence <= 1
+
+
+@pytest.mark.parametrize(("text", "is_new"), [("We fit it with lme4", True), ("We fit it to rainfall", False)])
+def test_what_the_authors_used_is_a_new_name_even_in_lower_case(predictor, text, is_new):
+    evidence = gather([lone_sentence(text)], dict(enumerate(predictor.read([text]))), [0])
+    (candidate,) = (evidence.summaries[0, summary.WORDS] == 4).nonzero()[0]
+    assert evidence.is_new_name[0, candidate] == is_new
 
 
 def test_a_footnote_does_not_part_the_sentences_around_it(predictor):

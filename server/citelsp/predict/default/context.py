@@ -49,7 +49,7 @@ class ContextModel:
         chosen = np.arange(len(choices)), choices
         penalties = np.array([self.thresholds.get(excuse, 0) for excuse in EXCUSES], np.float32)
         logits -= _REPEAT_PENALTY * evidence.cited_lately[chosen]
-        logits -= (evidence.excuses * penalties).sum(1) * ~evidence.is_open_name[chosen]
+        logits -= (evidence.excuses * penalties).sum(1) * ~(evidence.is_open_name | evidence.is_new_name)[chosen]
         logits += np.float32(self.thresholds.get("new_name", 0)) * evidence.is_new_name[chosen]
         return Verdicts(_sigmoid(logits - self._quietening(evidence.density)), choices.tolist())
 

@@ -48,7 +48,7 @@ class Evidence(NamedTuple):
     inputs: Floats  # (sentence, feature)
     places: Floats  # (sentence, candidate, feature)
     is_open_name: NDArray[np.bool_]  # (sentence, candidate): it follows a name that is cited nowhere
-    is_new_name: NDArray[np.bool_]  # the same, where this is its first mention and the authors do not claim it
+    is_new_name: NDArray[np.bool_]  # the same, or something used, at its first mention; not if the authors claim it
     cited_lately: Floats  # (sentence, candidate): 0 unless it follows a name cited earlier, and near 1 if just before
     excuses: Floats  # (sentence, excuse): 1 for each of `EXCUSES` that it has
     density: float  # the share of the manuscript's sentences that cite
@@ -242,7 +242,9 @@ def _places(
         of_term(_lately(mentions.since_citation)),
         is_name * earlier,
     ]
-    is_new = (is_name > anywhere) & (of_term((mentions.earlier == 0) & ~mentions.is_own) > 0)
+    used = (mentions.terms[row].used for row in rows.tolist())
+    is_used = np.array([[word in some for word in four] for some, four in zip(used, words.tolist(), strict=True)])
+    is_new = (np.maximum(is_name, is_used) > anywhere) & (of_term((mentions.earlier > 0) | mentions.is_own) == 0)
     return _table(columns), is_name > anywhere, is_new, is_name * of_term(_lately(mentions.since_citation))
 
 

@@ -18,6 +18,7 @@ _REACH = 2  # a citation belongs to a name this many words back, as in "the Adam
 _INTRODUCES = re.compile(
     r"\b(?:[Ww]e (?:\w+ ){0,2}(?:propose|present|introduce|develop|call|name|release)d? |[Oo]ur (?=\w*[A-Z]|proposed))"
 )
+_USING = frozenset(["with", "using", "use", "uses", "used", "via", "package", "library"])
 
 
 class Terms(NamedTuple):
@@ -26,6 +27,7 @@ class Terms(NamedTuple):
     codes: bytes  # an int64 for each: its hash, with the lowest bit set for a name
     before: tuple[int, ...]  # for each word, the term that a citation after it would belong to, or -1
     own: tuple[int, ...]  # the hashes of the names that it introduces as the authors' own
+    used: frozenset[int]  # the words that say what was used, which are names even in lower case: "with lme4"
 
 
 @lru_cache(maxsize=32768)
@@ -42,7 +44,8 @@ def terms_of(text: str) -> Terms:
         before.append(last_name if position - last_name_at < _REACH else number)
     said = _INTRODUCES.search(text)
     own = [_hash(word.strip(PUNCTUATION)) >> 1 for word in text[said.end() :].split() if is_name(word)] if said else []
-    return Terms(np.array(list(numbers), np.int64).tobytes(), tuple(before), tuple(own[:1]))
+    used = frozenset(position for position, word in enumerate(text.split(), 1) if word in _USING)
+    return Terms(np.array(list(numbers), np.int64).tobytes(), tuple(before), tuple(own[:1]), used)
 
 
 def _hash(core: str) -> int:
