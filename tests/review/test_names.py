@@ -94,6 +94,14 @@ def test_a_threshold_of_0_still_gives_every_sentence(tmp_path):
     assert sentences(review(tmp_path, f"{FIRST} {AGAIN}", threshold=0)) == [FIRST, AGAIN]
 
 
+@pytest.mark.parametrize("source", ["arXiv:1810.04805", "doi:10.1093/bioinformatics/btp352", "PMID: 19505943"])
+def test_a_sentence_that_prints_its_source_is_not_told_that_it_has_none(tmp_path, source):
+    printed = f"We sort the reads with SAM ({source}) in one pass."
+    assert sentences(review(tmp_path, printed)) == []
+    assert sentences(review(tmp_path, printed, threshold=0)) == [printed]
+    assert len(review(tmp_path, f"We sort the reads with SAM % {source}\nin one pass.").diagnostics) == 1
+
+
 def test_two_claims_that_end_in_one_name_stay_two(tmp_path):
     assert len(review(tmp_path, "Malaria is common in AFRICA. Most of the cobalt comes from AFRICA.").diagnostics) == 2
 

@@ -36,18 +36,32 @@ class Pasted(NamedTuple):
 
 def pasted_identifiers(draft: Draft, entries: Entries) -> Iterator[Pasted]:
     for sentence in printed_sentences(draft):
-        wording = sentence.wording
-        if not (_shows_a_sign(wording.mapped.text) or (wording.groups and _has_a_link(draft, sentence))):
+        if not _may_hold_one(draft, sentence) or _says_where(sentence):
             continue
         cited, seen = set(sentence.keys), set()
-        for identifier, start, end in _written_in(draft.source[sentence.start : sentence.end]):
+        for identifier, span, words in _printed_in(draft, sentence):
             known = entries.by_mark.get(f"{identifier.scheme}:{identifier.value}", [])
             if cited.intersection(entry.key for entry in known) or (not known and _REPOSITORY.match(identifier.value)):
                 continue
-            written = Span(sentence.wording.span.start + start, sentence.wording.span.start + end)
-            if (place := _printed(draft, sentence, written)) and place[0] not in seen and not _says_where(sentence):
-                seen.add(place[0])  # a link's address and its text are one
-                yield Pasted(identifier, sentence, *place, known)
+            if span not in seen:
+                seen.add(span)  # a link's address and its text are one
+                yield Pasted(identifier, sentence, span, words, known)
+
+
+def prints_an_identifier(draft: Draft, sentence: Sentence) -> bool:
+    return _may_hold_one(draft, sentence) and any(_printed_in(draft, sentence))
+
+
+def _may_hold_one(draft: Draft, sentence: Sentence) -> bool:
+    wording = sentence.wording
+    return _shows_a_sign(wording.mapped.text) or bool(wording.groups and _has_a_link(draft, sentence))
+
+
+def _printed_in(draft: Draft, sentence: Sentence) -> Iterator[tuple[Identifier, Span, Span | None]]:
+    offset = sentence.wording.span.start
+    for identifier, start, end in _written_in(draft.source[sentence.start : sentence.end]):
+        if place := _printed(draft, sentence, Span(offset + start, offset + end)):
+            yield identifier, *place
 
 
 @lru_cache(maxsize=8192)

@@ -9,6 +9,7 @@ from citelsp.review.diagnostic import Diagnostic, Fix, Place, Rule
 from citelsp.review.display import word_before
 from citelsp.review.draft import Draft
 from citelsp.review.names import Names, names_of
+from citelsp.review.pasted import prints_an_identifier
 
 _MESSAGES = {
     None: "Citation needed.",
@@ -23,6 +24,8 @@ def _check(draft: Draft) -> Iterator[Diagnostic]:
         return
     names = names_of(draft)
     for sentence, prediction in draft.flags:
+        if draft.settings.threshold != 0 and prints_an_identifier(draft, sentence):
+            continue  # like a typed citation, it gives the source; only its form is wrong
         message = ""
         # Two words of one link or emphasis share a place.
         places: dict[int, Place] = {}
