@@ -16,19 +16,25 @@ from citelsp.predict.result_cache import ResultCache
 from citelsp.predict.results import Prediction, Progress, Reader, Reading
 from citelsp.prose.sentence import Sentence
 
-_MOST_IN_MEMORY = 40_000
+_MOST_IN_MEMORY = 40_000  # the command line reads a whole folder before it judges any file
 _READING_VERSION = 2  # raise it when the same weights come to give another `Reading`
 
 
 class Predictor:
     """For one thread at a time."""
 
-    def __init__(self, choice: ModelChoice | None = None, cache: bool = True, progress: Progress | None = None) -> None:
+    def __init__(
+        self,
+        choice: ModelChoice | None = None,
+        cache: bool = True,
+        progress: Progress | None = None,
+        most_in_memory: int = _MOST_IN_MEMORY,
+    ) -> None:
         self.choice = choice or ModelChoice()
         self.progress = progress
         self._uses_disk = cache
         self._reader: Reader | None = None
-        self._readings: LRUCache[str, Reading] = LRUCache(_MOST_IN_MEMORY)
+        self._readings: LRUCache[str, Reading] = LRUCache(most_in_memory)
 
     @property
     def is_loaded(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from citelsp.prose.citation_removal import AUTHOR
 from citelsp.prose.paragraph import MATHS
-from citelsp.prose.sentence import Wording
+from citelsp.prose.sentence import SENTENCES_KEPT, Wording
 
 _OPENING, _CLOSING = "([\"'“‘", ".,;:!?)]\"'”’"
 _NEAR = 2  # words
@@ -45,7 +45,7 @@ def spelling_of(name: str) -> str:
     return _NOT_SPELLING.sub("", unicodedata.normalize("NFKD", name)).lower()
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=SENTENCES_KEPT)
 def names_in(text: str, known: frozenset[str] = frozenset()) -> tuple[Name, ...]:
     """A word in lower case, or one that only opens the sentence, is a name if its spelling is `known`."""
     words = text.split()

@@ -12,6 +12,9 @@ GroupKind = Literal["style", "sealed", "display", "fragile", "label"]
 TYPED = "typed"  # the `command` of a citation typed by hand, such as [12]
 REMINDER = "reminder"  # and of one that is still to come, such as (ref)
 
+# The size of a cache with an item for each sentence. A book of 1.7 MB has under 10,000, and drafts fill the rest.
+SENTENCES_KEPT = 16_384
+
 
 class Span(NamedTuple):
     start: int

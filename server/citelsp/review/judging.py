@@ -10,12 +10,13 @@ from citelsp.predict.results import Progress
 from citelsp.project.files import users_path
 from citelsp.project.settings import Settings
 from citelsp.prose.paragraph import lone_sentence
+from citelsp.prose.sentence import SENTENCES_KEPT
 from citelsp.prose.typed_asides import as_if_keyed
 from citelsp.review.background import background_of
 from citelsp.review.draft import Draft, Flag
 from citelsp.wording import counted
 
-__all__ = ["ModelChoice", "Predictor", "Progress"]
+__all__ = ["SENTENCES_KEPT", "ModelChoice", "Predictor", "Progress"]
 
 _CPU_BATCH = 128  # sentences between two steps of the progress bar
 _GPU_BATCH = 4096

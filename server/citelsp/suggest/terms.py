@@ -11,6 +11,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from citelsp.prose.sentence import SENTENCES_KEPT
+
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
@@ -101,7 +103,7 @@ def pairs(text: str) -> Terms:
     return Terms(np.array(pair_list(ids.tolist()), np.int64), words[1:])
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=SENTENCES_KEPT)
 def distinct_stems(text: str) -> Ids:
     """Kept for every sentence of a book, so that counting its words again after an edit is quick."""
     return np.array(sorted(set(stem_list(text))), np.int64)

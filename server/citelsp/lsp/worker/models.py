@@ -14,7 +14,7 @@ from citelsp.errors import CitelspError
 from citelsp.lsp.protocol.client import Client
 from citelsp.lsp.protocol.connection import log
 from citelsp.lsp.protocol.progress import Progress
-from citelsp.review.judging import ModelChoice, Predictor
+from citelsp.review.judging import SENTENCES_KEPT, ModelChoice, Predictor
 
 T = TypeVar("T")
 
@@ -108,7 +108,7 @@ class Models:
 
         model.loading = Progress(self._client, "Loading citelsp's model")
         try:
-            model.predictor = Predictor(choice, progress=report_from_thread)
+            model.predictor = Predictor(choice, progress=report_from_thread, most_in_memory=SENTENCES_KEPT)
         except CitelspError as error:
             self.fail(model, error)
         return model

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citelsp.predict.names_and_claims import EARLIER_WORK
+from citelsp.prose.sentence import SENTENCES_KEPT
 
 _LINK = r"(?:(?:[A-Z]\w+|In \w+|As a result), )?"  # "However, these ..."
 _PATTERNS = {
@@ -42,6 +43,6 @@ def cues_of(texts: Iterable[str]) -> Cues:
     return Cues(np.frombuffer(b"".join(map(_cues, texts)), np.uint8).reshape(-1, len(_NAMES)).astype(np.float32))
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=SENTENCES_KEPT)
 def _cues(text: str) -> bytes:
     return bytes([bool(search(text)) for search in _SEARCHES])

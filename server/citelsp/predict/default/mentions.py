@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citelsp.predict.names_and_claims import PUNCTUATION, is_name
-from citelsp.prose.sentence import Sentence
+from citelsp.prose.sentence import SENTENCES_KEPT, Sentence
 
 Integers = NDArray[np.int64]
 
@@ -30,7 +30,7 @@ class Terms(NamedTuple):
     used: frozenset[int]  # the words that say what was used, which are names even in lower case: "with lme4"
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=SENTENCES_KEPT)
 def terms_of(text: str) -> Terms:
     numbers: dict[int, int] = {}
     before, last_name, last_name_at = [], -1, -_REACH

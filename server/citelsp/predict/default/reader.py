@@ -20,12 +20,14 @@ from citelsp.predict.default.tokens import Encoded, Encoder, tokens_of, words_of
 from citelsp.predict.devices import Precision, fastest_precision, resolve_device
 from citelsp.predict.engine import Engine
 from citelsp.predict.model_file import COMPACT, Arrays, in_floats, load_model
+from citelsp.predict.prefix_cache import PrefixCache
 from citelsp.predict.results import Place, Progress, Reading
 from citelsp.predict.transformer import load_weights
 
 Network = TypeVar("Network", bound=torch.nn.Module)
 
 _COMPACT_BATCH_TOKENS = 2048  # its states are narrow, so more of them fit a CPU's cache
+_COMPACT_CACHE_BYTES = 8 * 2**20  # and this much holds the keys and values of some sixty sentences
 
 
 class DefaultReader:
@@ -56,6 +58,7 @@ class DefaultReader:
             engine, phrases = Engine(weights, device, precision or usual), None
             if info.architecture == COMPACT:
                 engine.batch_tokens = max(engine.batch_tokens, _COMPACT_BATCH_TOKENS)
+                engine.cache = PrefixCache(_COMPACT_CACHE_BYTES)
             head = _loaded(Head(engine.model.width, len(arrays["head.narrow.bias"])), arrays, "head", device)
             if "phrases.table" in arrays:
                 empty = Phrases(len(engine.model.token_embeddings), len(arrays["phrases.table"]))
