@@ -121,3 +121,11 @@ def test_a_second_run_reads_from_the_disk_without_torch():
 )
 def test_what_needs_support(text, word, need):
     assert what_needs_support(text, word) == need
+
+
+def test_more_sentences_than_memory_holds_are_read_whole_and_the_oldest_are_dropped(predictor):
+    texts = [f"Sea ice has shrunk since {year}." for year in range(1990, 1995)]
+    cramped = Predictor(cache=False, most_in_memory=2)
+    expected = [reading.confidence for reading in predictor.read(texts)]
+    assert [reading.confidence for reading in cramped.read(texts)] == pytest.approx(expected, abs=1e-4)
+    assert cramped.unread(texts) == texts[:3]
