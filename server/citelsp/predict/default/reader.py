@@ -20,7 +20,6 @@ from citelsp.predict.default.tokens import Encoded, Encoder, tokens_of, words_of
 from citelsp.predict.devices import Precision, fastest_precision, resolve_device
 from citelsp.predict.engine import Engine
 from citelsp.predict.model_file import COMPACT, Arrays, in_floats, load_model
-from citelsp.predict.prefix_cache import PrefixCache
 from citelsp.predict.results import Place, Progress, Reading
 from citelsp.predict.transformer import load_weights
 
@@ -51,15 +50,15 @@ class DefaultReader:
                 tokenizer = arrays["tokenizer"].tobytes()
                 # Its matrices are so small that converting their inputs would cost more than it saves.
                 usual: Precision = "float32" if device.type == "cpu" else "float16"
+                engine = Engine(weights, device, precision or usual, _COMPACT_CACHE_BYTES)
+                engine.batch_tokens = max(engine.batch_tokens, _COMPACT_BATCH_TOKENS)
             else:
                 base = base_for(info, progress)
                 weights = with_adapters(load_weights(base.weights, info.layers, half_embeddings=True), arrays)
                 tokenizer, usual = base.tokenizer.read_bytes(), fastest_precision(device, allow_int8=True)
-            engine, phrases = Engine(weights, device, precision or usual), None
-            if info.architecture == COMPACT:
-                engine.batch_tokens = max(engine.batch_tokens, _COMPACT_BATCH_TOKENS)
-                engine.cache = PrefixCache(_COMPACT_CACHE_BYTES)
+                engine = Engine(weights, device, precision or usual)
             head = _loaded(Head(engine.model.width, len(arrays["head.narrow.bias"])), arrays, "head", device)
+            phrases = None
             if "phrases.table" in arrays:
                 empty = Phrases(len(engine.model.token_embeddings), len(arrays["phrases.table"]))
                 phrases = _loaded(empty, arrays, "phrases", device)
